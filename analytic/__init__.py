@@ -1,0 +1,57 @@
+"""Proved digits, formulas and tables for the mathematics of games.
+
+>>> from analytic import poisson, tree_game
+>>> tree_game(poisson("7/2")).draw.digits(20)
+'0.76331179343873278094'
+"""
+
+import builtins
+from typing import TYPE_CHECKING
+
+from . import (
+    choice,
+    claims,
+    graphs,
+    impartial,
+    language,
+    mancala,
+    positional,
+    publish,
+    reals,
+    trees,
+)
+from .errors import AnalyticError, InvalidInput, Undecided
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from .choice import *  # noqa: F403
+    from .claims import *  # noqa: F403
+    from .graphs import *  # noqa: F403
+    from .impartial import *  # noqa: F403
+    from .language import *  # noqa: F403
+    from .mancala import *  # noqa: F403
+    from .positional import *  # noqa: F403
+    from .publish import *  # noqa: F403
+    from .reals import *  # noqa: F403
+    from .trees import *  # noqa: F403
+else:
+    _PACKAGES = (reals, graphs, trees, choice, mancala, impartial, positional)
+    _HOMES = {
+        name: package
+        for package in (*_PACKAGES, language, claims, publish)
+        for name in package.__all__
+    }
+
+    # analytic.sum, abs, min, max and len exist, but a star import leaves the builtins alone.
+    __all__ = ["AnalyticError", "InvalidInput", "Undecided"]
+    __all__ += [name for name in _HOMES if not hasattr(builtins, name)]
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'analytic' has no attribute {name!r}")
+        value = globals()[name] = getattr(_HOMES[name], name)
+        return value
+
+    def __dir__():
+        return sorted({*__all__, *_HOMES})

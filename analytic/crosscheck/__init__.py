@@ -1,0 +1,1 @@
+"""Second opinions, from code that shares no numerics with what it checks."""

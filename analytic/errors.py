@@ -1,0 +1,26 @@
+"""The two ways in which a question goes unanswered."""
+
+
+class AnalyticError(Exception):
+    """The base of `InvalidInput` and `Undecided`."""
+
+    #: The text that was being read and the span of it at fault, where the language knows them.
+    place: tuple[str, int, int] | None = None
+
+
+class InvalidInput(AnalyticError, ValueError):
+    """The question is malformed, past a limit, or asks for something that doesn't exist."""
+
+
+class Undecided(AnalyticError, ArithmeticError):
+    """No answer could be proved. `reason` says why, and `enclosure` is the best one, if any."""
+
+    def __init__(self, reason: str, enclosure: str | None = None) -> None:
+        super().__init__(reason, enclosure)
+        self.reason = reason
+        self.enclosure = enclosure
+
+    def __str__(self) -> str:
+        if self.enclosure is None:
+            return self.reason
+        return f"{self.reason} (the value lies in {self.enclosure})"

@@ -1,0 +1,39 @@
+"""What the benchmarks share: a CPU-time clock, fresh processes and Markdown tables."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+
+
+def seconds(job: Callable[[], object], repeat: int = 3) -> float:
+    """The least CPU time of a few runs of the job."""
+    times = []
+    for _ in range(repeat):
+        start = time.process_time()
+        job()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def fresh_seconds(setup: str, job: str, repeat: int = 3) -> float:
+    """The least CPU time of the job's code, run in a new process after the setup's code."""
+    program = (
+        f"import time\n{setup}\n_start = time.process_time()\n{job}\n"
+        "print(time.process_time() - _start)"
+    )
+    command = [sys.executable, "-c", program]
+    return min(float(subprocess.check_output(command).split()[-1]) for _ in range(repeat))
+
+
+def duration(time_taken: float) -> str:
+    """A time in seconds, in the unit that suits it."""
+    return f"{time_taken:.3g} s" if time_taken >= 0.9995 else f"{time_taken * 1000:.3g} ms"
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a Markdown table, a row at a time."""
+    print(f"| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
+    print()

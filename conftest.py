@@ -1,0 +1,10 @@
+import pytest
+
+import analytic
+
+
+@pytest.fixture(scope="session", autouse=True)
+def public_names(doctest_namespace):
+    """Let the examples in docstrings use the public names, as after a star import."""
+    doctest_namespace["analytic"] = analytic
+    doctest_namespace.update({name: getattr(analytic, name) for name in analytic.__all__})
