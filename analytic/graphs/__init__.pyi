@@ -1,0 +1,5 @@
+from .hypergraphs import Hypergraph as Hypergraph
+from .hypergraphs import hypergraph as hypergraph
+from .simple import Graph as Graph
+from .simple import complete as complete
+from .simple import graph as graph
