@@ -13,7 +13,7 @@ from flint import fmpq, fmpz
 from .errors import InvalidInput
 
 #: The largest power of ten that a number's text may carry, as in 1e-1000000.
-MAX_DECIMAL_EXPONENT = 10**7
+MAX_DECIMAL_EXPONENT = 10**6
 
 _DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eE]([-+]?\d+))?", re.ASCII)
 

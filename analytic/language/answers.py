@@ -1,0 +1,36 @@
+"""What one expression came to, as plain data that can cross from one process to another."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+Printed: TypeAlias = "str | bool | list[Printed] | None"
+
+
+@dataclass(frozen=True, slots=True)
+class Opinion:
+    """A second value, from code that shares no numerics with the first."""
+
+    method: str
+    value: str | None = None
+    #: None when there is no second value; `method` then says why.
+    agrees: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A value in its printed forms, or the reason why there is none."""
+
+    input: str
+    status: Literal["ok", "invalid", "undecided"] = "ok"
+    #: Numbers and words are strings here, and formulas and other objects are their text.
+    value: Printed = None
+    kind: Literal["number", "word", "boolean", "list", "formula", "object"] = "number"
+    #: The closed form, as text that the language reads back.
+    exact: str | None = None
+    #: The closed form, formula or object in LaTeX, for math mode.
+    latex: str | None = None
+    #: Whether `value` is the number itself, with nothing rounded away.
+    whole: bool = False
+    message: str | None = None
+    place: tuple[str, int, int] | None = None
+    opinions: tuple[Opinion, ...] = ()
