@@ -1,0 +1,261 @@
+"""Formulas in LaTeX, as an author would write them. They need amsmath and amssymb only."""
+
+import re
+from typing import Any, ClassVar
+
+import sympy
+from sympy.core.function import AppliedUndef
+from sympy.printing.latex import translate
+
+from .arrangement import (
+    BARE_FUNCTIONS,
+    BIG_OPERATORS,
+    HALF,
+    ONE,
+    Power,
+    Product,
+    Terms,
+    arrange,
+    unwrapped,
+)
+from .digits import latex_number
+from .escaping import latex_text
+from .printer import Printer
+
+_TALL = re.compile(r"\\(frac|sum|prod|int|binom|left|begin)(?![a-z])")
+_RELATIONS = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge"}
+_NAMES = {name: "\\" + name for name in BARE_FUNCTIONS} | {
+    "log": r"\ln",
+    "asin": r"\arcsin",
+    "acos": r"\arccos",
+    "atan": r"\arctan",
+    "gamma": r"\Gamma",
+    "uppergamma": r"\Gamma",
+    "lowergamma": r"\gamma",
+    "zeta": r"\zeta",
+    "lerchphi": r"\Phi",
+    "sign": r"\operatorname{sgn}",
+    "Min": r"\min",
+    "Max": r"\max",
+}
+
+
+def to_latex(expr: Any) -> str:
+    """A sympy expression, relation or list, for math mode.
+
+    >>> print(to_latex((sympy.sqrt(5) - 1) / 2))
+    \\frac{\\sqrt{5} - 1}{2}
+    """
+    return _Latex().show(expr)
+
+
+def _letter(name: str) -> str:
+    """A symbol's name: x_{1} for x1, p_{n} for p_n, \\lambda for lambda."""
+    match = re.fullmatch(r"([A-Za-z]+)(?:_?(\d+)|_([A-Za-z][A-Za-z0-9]*))?('*)", name, re.ASCII)
+    if not match:
+        return rf"\text{{{latex_text(name)}}}"
+    stem, number, index, primes = match.groups()
+    letter = translate(stem)
+    if letter == stem and len(stem) > 1:
+        letter = rf"\mathit{{{stem}}}"
+    subscript = number or (index and _letter(index))
+    return f"{letter}{primes}_{{{subscript}}}" if subscript else f"{letter}{primes}"
+
+
+class _Latex(Printer):
+    patterns: ClassVar[dict[str | tuple[str, int], str]] = {
+        "Exp1": "e",
+        "GoldenRatio": r"\varphi",
+        "Catalan": "G",
+        "binomial": r"\binom{{{0}}}{{{1}}}",
+    }
+    loose = (Terms, sympy.Mod)
+
+    def __init__(self, small: bool = False) -> None:
+        #: In an exponent or an index, where a fraction is written with a slash.
+        self.small = small
+
+    def bracket(self, text: str, pair: Any = "()") -> str:
+        left, right = pair
+        if _TALL.search(text):
+            return rf"\left{left}{text}\right{right}"
+        return f"{left}{text}{right}"
+
+    def fraction(self, top: list[Power], bottom: list[Power]) -> str:
+        if not bottom:
+            return self._side_by_side(top)
+        if self.small:
+            above, below = self._side_by_side(top), self._side_by_side(bottom)
+            return f"{above}/{below if len(bottom) == 1 else self.bracket(below)}"
+        above, below = (
+            self.show(side[0].base)
+            if len(side) == 1 and side[0].exponent == ONE
+            else self._side_by_side(side)
+            for side in (top, bottom)
+        )
+        return rf"\frac{{{above}}}{{{below}}}"
+
+    def _side_by_side(self, powers: list[Power]) -> str:
+        text = ""
+        for place, (power, piece) in enumerate(zip(powers, self.factors(powers), strict=True)):
+            if power.exponent == ONE and (
+                (isinstance(power.base, sympy.Mod) and len(powers) > 1)
+                or (isinstance(power.base, BIG_OPERATORS) and place + 1 < len(powers))
+            ):
+                piece = self.bracket(piece)
+            if text and piece[0].isdigit():
+                text += r" \cdot "
+            elif text and not (text.isdigit() or piece.startswith(("(", r"\left("))):
+                text += " "
+            text += piece
+        return text
+
+    def power(self, base: Any, exponent: Product) -> str:
+        if base is not sympy.E:
+            if exponent == HALF:
+                return rf"\sqrt{{{self.show(base)}}}"
+            if not exponent.factors and exponent.coefficient.as_integer_ratio() in ((1, 3), (1, 4)):
+                return rf"\sqrt[{exponent.coefficient.denominator}]{{{self.show(base)}}}"
+        return self._closed(base) + self._script("^", exponent)
+
+    def _closed(self, value: Any) -> str:
+        """A value that an exponent or a factorial sign can follow."""
+        text = self.operand(value)
+        open_ended = isinstance(value, (sympy.Mod, sympy.factorial, *BIG_OPERATORS))
+        if open_ended or (type(value).__name__ in BARE_FUNCTIONS and not text.endswith(")")):
+            return self.bracket(text)
+        if not text.endswith(")") and ("^" in text or "'" in text):
+            return self.bracket(text)
+        return text
+
+    def _script(self, mark: str, value: Any) -> str:
+        text = _Latex(small=True).show(value)
+        return mark + (text if len(text) == 1 else f"{{{text}}}")
+
+    def _call(self, name: str, *args: Any) -> str:
+        inside = self.bracket(self.commas(args))
+        return name + (r"\!" if inside.startswith(r"\left") else "") + inside
+
+    def _Basic(self, node: Any) -> str:
+        return str(sympy.latex(node))
+
+    def _Application(self, node: Any) -> str:
+        name = type(node).__name__
+        if name in BARE_FUNCTIONS and len(node.args) == 1:
+            inside = self.show(node.args[0])
+            if re.fullmatch(r"\d+|\\?[A-Za-z]+(_\{\w+\})?", inside):
+                return f"{_NAMES[name]} {inside}"
+        if isinstance(node, AppliedUndef):
+            return self._call(_letter(name), *node.args)
+        default = rf"\operatorname{{{latex_text(name)}}}"
+        return self._call(_NAMES.get(name, default), *node.args)
+
+    def _Symbol(self, node: Any) -> str:
+        return _letter(node.name)
+
+    def _Indexed(self, node: Any) -> str:
+        return f"{{{_letter(node.base.name)}}}_{{{self.commas(node.indices)}}}"
+
+    def _Str(self, node: Any) -> str:
+        return rf"\text{{{latex_text(node.name)}}}"
+
+    def _Float(self, node: Any) -> str:
+        return latex_number(super()._Float(node))
+
+    def _Template(self, node: Any) -> str:
+        return str(node.args[1].name.format(*map(_Latex(small=True).show, node.args[2:])))
+
+    def _Relational(self, node: Any) -> str:
+        sign = _RELATIONS.get(node.rel_op, node.rel_op)
+        return f"{self.show(node.lhs)} {sign} {self.show(node.rhs)}"
+
+    def _Abs(self, node: Any) -> str:
+        return self.bracket(self.show(node.args[0]), (r"\lvert ", r"\rvert"))
+
+    def _floor(self, node: Any) -> str:
+        return self.bracket(self.show(node.args[0]), (r"\lfloor ", r"\rfloor"))
+
+    def _ceiling(self, node: Any) -> str:
+        return self.bracket(self.show(node.args[0]), (r"\lceil ", r"\rceil"))
+
+    def _factorial(self, node: Any) -> str:
+        return self._closed(unwrapped(arrange(node.args[0]))) + "!"
+
+    def _Mod(self, node: Any) -> str:
+        return r" \bmod ".join(self._closed(unwrapped(arrange(arg))) for arg in node.args)
+
+    def _LambertW(self, node: Any) -> str:
+        x, *branch = node.args
+        return self._call("W" + "".join(self._script("_", k) for k in branch), x)
+
+    def _expint(self, node: Any) -> str:
+        return self._call("E" + self._script("_", node.args[0]), node.args[1])
+
+    def _polylog(self, node: Any) -> str:
+        return self._call(r"\operatorname{Li}" + self._script("_", node.args[0]), node.args[1])
+
+    def _polygamma(self, node: Any) -> str:
+        order, x = node.args
+        return self._call(r"\psi" if order == 0 else rf"\psi^{{({self.show(order)})}}", x)
+
+    def _harmonic(self, node: Any) -> str:
+        n, *order = node.args
+        return "H" + self._script("_", n) + "".join(f"^{{({self.show(m)})}}" for m in order)
+
+    def _body(self, expr: Any) -> str:
+        """What follows a big operator, which reaches as far as the next plus or minus."""
+        body = arrange(expr)
+        loose = isinstance(unwrapped(body), self.loose) or body.coefficient < 0
+        return self.bracket(self.show(body)) if loose else self.show(body)
+
+    def _ExprWithIntLimits(self, node: Any) -> str:
+        sign = r"\sum" if isinstance(node, sympy.Sum) else r"\prod"
+        small = _Latex(small=True).show
+        signs = [rf"{sign}_{{{small(i)}={small(a)}}}^{{{small(b)}}} " for i, a, b in node.limits]
+        return "".join(reversed(signs)) + self._body(node.function)
+
+    def _Integral(self, node: Any) -> str:
+        text = self._body(node.function)
+        for variable, *ends in node.limits:
+            scripts = "".join(map(self._script, "_^", ends))
+            text = rf"\int{scripts} {text} \, d{self.show(variable)}"
+        return text
+
+    def _Limit(self, node: Any) -> str:
+        expr, variable, point, _ = node.args
+        return rf"\lim_{{{self.show(variable)} \to {self.show(point)}}} {self._body(expr)}"
+
+    def _primed(self, derivative: Any, point: Any) -> str | None:
+        function, order = derivative.expr, derivative.derivative_count
+        if isinstance(function, AppliedUndef) and function.args == derivative.variables[:1]:
+            return self._call(_letter(function.name) + "'" * int(order), point)
+        return None
+
+    def _Derivative(self, node: Any) -> str:
+        signs = [rf"\frac{{d}}{{d{self.show(variable)}}} " for variable in node.variables]
+        return self._primed(node, node.variables[0]) or "".join(signs) + self._body(node.expr)
+
+    def _Subs(self, node: Any) -> str:
+        inner = node.expr
+        if isinstance(inner, sympy.Derivative) and set(inner.variables) == set(node.variables):
+            primed = self._primed(inner, node.point[0])
+            if primed:
+                return primed
+        pairs = zip(node.variables, node.point, strict=True)
+        values = ", ".join(f"{self.show(x)} = {self.show(a)}" for x, a in pairs)
+        return rf"\left. {self._body(inner)} \right|_{{{values}}}"
+
+    def _Piecewise(self, node: Any) -> str:
+        cases = [
+            rf"{self.show(value)} & \text{{otherwise}}"
+            if condition is sympy.true
+            else rf"{self.show(value)} & \text{{if }} {self.show(condition)}"
+            for value, condition in node.args
+        ]
+        return r"\begin{cases} " + r" \\ {}".join(cases) + r" \end{cases}"
+
+    def _ComplexRootOf(self, node: Any) -> str:
+        polynomial, ends = self.isolated(node)
+        return self._call(
+            r"\operatorname{root}" + self._script("_", ends or node.index), polynomial
+        )
