@@ -12,6 +12,7 @@ from .rows import Row, read_table
 MAX_GRAPH6 = 525_000
 
 _NOT_AN_END = re.compile(r"(?i)(none|edge|id|label|index|weight|type|unnamed:? 0|[ _])+")
+_HEAD = re.compile("(?i)to|target|dst|dest")
 
 
 def read_graph(path: FilePath) -> list[list[Name]]:
@@ -22,6 +23,11 @@ def read_graph(path: FilePath) -> list[list[Name]]:
     declared = ">>graph6<<" in text or Path(path).suffix.lower() in (".g6", ".graph6")
     if declared or (codes and _is_graph6(codes[-1]) and all(map(_is_graph6, codes))):
         return _from_graph6(path, codes)
+    return read_edge_list(path)
+
+
+def read_edge_list(path: FilePath) -> list[list[Name]]:
+    """The edges or arcs `[from, to]`, and the lone vertices, in a file with one on each line."""
     heading, rows = read_table(path)
     if not rows:
         raise InvalidInput(f"{path} has no edges: write one on each line, as in 1,2")
@@ -30,7 +36,9 @@ def read_graph(path: FilePath) -> list[list[Name]]:
         raise InvalidInput(
             f"{path} has one name on each line: separate an edge's ends by a comma or a space"
         )
-    return edges
+    titles = [str(title) for title in (heading.names if heading else [])]
+    ends = [title for title in titles if not _NOT_AN_END.fullmatch(title)]
+    return [edge[::-1] for edge in edges] if ends and _HEAD.match(ends[0]) else edges
 
 
 def _ends(path: FilePath, row: Row, heading: Row | None) -> list[Name]:

@@ -89,15 +89,19 @@ def from_rows(rows: list[list[Name]]) -> Graph:
     return Graph(tuple(vertices), tuple((vertices[u], vertices[v]) for u, v in edges))
 
 
+def networkx_rows(source: Any, caller: str) -> list[list[Name]]:
+    """The edges or arcs of a networkx graph, and then each of its vertices alone."""
+    names = {node: vertex_name(node, f"{caller}: a vertex") for node in source.nodes}
+    if len(set(names.values())) < len(names):
+        raise InvalidInput(f'{caller}: two vertices have one name, such as 1 and "1": rename one')
+    return [[names[u], names[v]] for u, v in source.edges()] + [[v] for v in names.values()]
+
+
 def _from_networkx(source: Any) -> Graph:
     if source.is_directed():
         raise InvalidInput("graph: the graph is directed: call its to_undirected() first")
-    names = {node: vertex_name(node, "graph: a vertex") for node in source.nodes}
-    if len(set(names.values())) < len(names):
-        raise InvalidInput('graph: two vertices have one name, such as 1 and "1": rename one')
-    edges = [[names[u], names[v]] for u, v in source.edges()]
-    result = from_rows(edges + [[name] for name in names.values()])
-    if len(result.edges) < len(edges):
+    result = from_rows(networkx_rows(source, "graph"))
+    if len(result.edges) < source.number_of_edges():
         raise InvalidInput("graph: the graph has parallel edges: merge them with networkx.Graph")
     return result
 

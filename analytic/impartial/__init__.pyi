@@ -1,0 +1,11 @@
+from .acyclic import graph_game as graph_game
+from .heaps import HeapGame as HeapGame
+from .heaps import at_least_half as at_least_half
+from .heaps import nim as nim
+from .positions import Position as Position
+from .sliding import Geography as Geography
+from .sliding import geography as geography
+from .splitting import flips as flips
+from .splitting import grundys_game as grundys_game
+from .splitting import octal as octal
+from .subtracting import subtraction as subtraction
