@@ -183,10 +183,11 @@ def _ordered(terms: list[Product]) -> tuple[Product, ...]:
     def order(term: Product, direction: int) -> tuple[Any, ...]:
         monomial = _monomial(term)
         others = len(monomial) < len(term.factors)
-        degree = sum(power for _, power in monomial)
+        powers = [direction * power for _, power in monomial]
+        degree = sum(powers), min(powers, default=0)
         letters = [(name, -power) for name, power in monomial]
         constant = direction < 0 and not term.factors
-        return constant, direction * others, direction * degree, letters, term.coefficient < 0
+        return constant, direction * others, degree, letters, term.coefficient < 0
 
     monomials = [_monomial(term) for term in terms]
     polynomial = all(len(m) == len(term.factors) for m, term in zip(monomials, terms, strict=True))

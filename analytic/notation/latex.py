@@ -67,6 +67,8 @@ class _Latex(Printer):
         "Exp1": "e",
         "GoldenRatio": r"\varphi",
         "Catalan": "G",
+        "BooleanTrue": r"\text{{true}}",
+        "BooleanFalse": r"\text{{false}}",
         "binomial": r"\binom{{{0}}}{{{1}}}",
     }
     loose = (Terms, sympy.Mod)

@@ -1,0 +1,158 @@
+"""Tables in every format. Rows are written as they arrive, or a block at a time."""
+
+import csv
+import io
+import json
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from ..arguments import brief, word
+from ..errors import InvalidInput
+from ..language.answers import Answer
+from ..notation.digits import split_number
+from ..notation.escaping import markdown_text
+from .booktabs import latex_table
+from .cells import markdown_math, number_of, plain
+from .layout import Heading as Heading
+from .layout import Layout
+
+TABLE_FORMATS = ("text", "json", "latex", "markdown", "csv", "bfile")
+
+#: Text and LaTeX are aligned, so they are laid out this many rows at a time.
+BLOCK_ROWS = 1000
+
+Row = Sequence[Answer]
+
+
+def render_table(
+    headings: Sequence[Heading], rows: Iterable[Row], layout: Layout, *, variables: int = 1
+) -> Iterator[str]:
+    """A table as chunks of text. Its first `variables` columns hold the variables."""
+    match word(layout.format, "table: the format", *TABLE_FORMATS):
+        case "text":
+            return _text(headings, _blocks(rows), layout)
+        case "latex":
+            return latex_table(headings, _blocks(rows), layout, variables)
+        case "markdown":
+            return _markdown(headings, iter(rows), layout)
+        case "json":
+            return _json(headings, rows)
+        case "csv":
+            cells = ([plain(answer) for answer in row] for row in rows)
+            return map(_csv_line, chain([[heading.text for heading in headings]], cells))
+    if variables != 1 or len(headings) != 2:
+        raise InvalidInput(
+            "table: a b-file has one variable and one column of integers; "
+            "give one range and one expression, or use the format csv"
+        )
+    return map(_bfile_line, rows)
+
+
+def _blocks(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """The rows in blocks, of which there is at least one."""
+    remaining = iter(rows)
+    yield list(islice(remaining, BLOCK_ROWS))
+    while block := list(islice(remaining, BLOCK_ROWS)):
+        yield block
+
+
+def _columns_taken(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    letters = (letter for letter in text if not unicodedata.combining(letter))
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in letters)
+
+
+def _split_at_point(answer: Answer, group: bool) -> tuple[str, str]:
+    """What stands left and right of a column's decimal point. Words stand right of it."""
+    text = plain(answer, group)
+    if number_of(answer) is None:
+        return "", "; ".join(text.splitlines())
+    rest = text.lstrip("-0123456789 ")
+    return text[: len(text) - len(rest)], rest
+
+
+def _text(
+    headings: Sequence[Heading], blocks: Iterable[list[Row]], layout: Layout
+) -> Iterator[str]:
+    names = [" ".join(heading.text.split()) for heading in headings]
+    # For each column: the widths before the point, from the point on, and in all. They only grow.
+    before, after, total = [0] * len(names), [0] * len(names), list(map(_columns_taken, names))
+
+    def line(cells: Iterable[tuple[str, str]]) -> str:
+        texts = []
+        for i, (left, right) in enumerate(cells):
+            text = left.rjust(before[i]) + right.ljust(after[i]) if left else right
+            padding = " " * (total[i] - _columns_taken(text))
+            texts.append(padding + text if before[i] and not after[i] else text + padding)
+        return "  ".join(texts).rstrip() + "\n"
+
+    for count, block in enumerate(blocks):
+        rows = [[_split_at_point(answer, layout.group) for answer in row] for row in block]
+        for row in rows:
+            for i, (left, right) in enumerate(row):
+                if left:
+                    before[i], after[i] = max(before[i], len(left)), max(after[i], len(right))
+                total[i] = max(total[i], before[i] + after[i], _columns_taken(right))
+        if count == 0:
+            yield line(("", name) for name in names)
+        yield from map(line, rows)
+
+
+def _markdown(headings: Sequence[Heading], rows: Iterator[Row], layout: Layout) -> Iterator[str]:
+    def line(cells: Iterable[str]) -> str:
+        return "| " + " | ".join(cells) + " |\n"
+
+    def cell(answer: Answer) -> str:
+        if answer.status != "ok":
+            return f"*{answer.status}*"
+        if answer.kind in ("formula", "object") and answer.latex:
+            return markdown_math(answer.latex)
+        return markdown_text(plain(answer, layout.group))
+
+    yield line(markdown_math(h.latex) if h.latex else markdown_text(h.text) for h in headings)
+    first = list(islice(rows, 1))
+    numeric = [answer.kind == "number" for answer in first[0]] if first else [True] * len(headings)
+    yield line("---:" if flag else ":---" for flag in numeric)
+    yield from (line(map(cell, row)) for row in chain(first, rows))
+
+
+def _json(headings: Sequence[Heading], rows: Iterable[Row]) -> Iterator[str]:
+    keys: dict[str, None] = {}
+    for heading in headings:
+        key, copy = heading.text, 1
+        while key in keys:
+            copy += 1
+            key = f"{heading.text} ({copy})"
+        keys[key] = None
+    for row in rows:
+        cells = (
+            cell.value if cell.status == "ok" else {"status": cell.status, "message": cell.message}
+            for cell in row
+        )
+        yield json.dumps(dict(zip(keys, cells, strict=True))) + "\n"
+
+
+def _csv_line(cells: Iterable[str]) -> str:
+    # A spreadsheet runs what starts with one of these signs, unless an apostrophe comes first.
+    safe = (
+        "'" + text if text.lstrip().startswith(tuple("=+-@")) and not split_number(text) else text
+        for text in cells
+    )
+    line = io.StringIO()
+    csv.writer(line).writerow(safe)
+    return line.getvalue().removesuffix("\r\n") + "\n"
+
+
+def _bfile_line(row: Row) -> str:
+    for answer in row:
+        number = number_of(answer)
+        whole = number and answer.whole and not number.places and not number.exponent
+        if answer.status == "ok" and not whole:
+            raise InvalidInput(
+                f"table: a b-file holds integers only, and {brief(answer.input)} gave "
+                f"{brief(plain(answer))}; use floor(…), or the format csv"
+            )
+    line = " ".join(map(plain, row)) + "\n"
+    return line if all(answer.status == "ok" for answer in row) else "# " + line

@@ -1,0 +1,101 @@
+"""The answers of `analytic eval`, in every format."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from itertools import starmap
+
+from ..arguments import word
+from ..language.answers import Answer, Opinion
+from ..notation.escaping import latex_text, markdown_text
+from .cells import math, plain
+from .layout import Layout
+from .lines import LINE_WIDTH, math_lines, text_lines
+from .macros import check_macro_names as check_macro_names
+from .macros import macros
+
+VALUE_FORMATS = ("text", "json", "latex", "markdown", "macros")
+
+
+def render_answers(answers: Iterable[tuple[str | None, Answer]], layout: Layout) -> Iterator[str]:
+    """One chunk of text for each answer, which comes with its name if it has one."""
+    chosen = word(layout.format, "eval: the format", *VALUE_FORMATS)
+    if chosen == "macros":
+        return macros(answers, layout)
+    if chosen == "json":
+        return starmap(_json, answers)
+    write = {"text": _text, "latex": _latex, "markdown": _markdown}[chosen]
+    return filter(None, (write(name, answer, layout.group) for name, answer in answers))
+
+
+def _remark(opinion: Opinion) -> str:
+    if opinion.agrees is None:
+        return f"cross-check: {opinion.method}"
+    verdict = "agrees" if opinion.agrees else "DISAGREES"
+    return f"cross-check {verdict}: {opinion.value} ({opinion.method})"
+
+
+def _closed_form(answer: Answer) -> str | None:
+    """The closed form of a number or list, if it says more than the digits do."""
+    differs = answer.kind in ("number", "list") and answer.exact != plain(answer)
+    return answer.exact if differs else None
+
+
+def _text(name: str | None, answer: Answer, group: bool) -> str:
+    if answer.status != "ok":
+        return ""
+    lines = [(f"{name} = " if name else "") + plain(answer, group)]
+    if exact := _closed_form(answer):
+        lines.append(f"  exact: {exact}")
+    lines += [f"  {_remark(opinion)}" for opinion in answer.opinions]
+    return "\n".join(lines) + "\n"
+
+
+def _json(name: str | None, answer: Answer) -> str:
+    fields: dict[str, object] = {"input": answer.input, "status": answer.status}
+    if answer.status == "ok":
+        latex = answer.latex or math(answer)
+        fields |= {"value": answer.value, "exact": answer.exact, "latex": latex}
+    else:
+        fields["message"] = answer.message
+    if name:
+        fields["name"] = name
+    if answer.opinions:
+        fields["cross_check"] = [asdict(opinion) for opinion in answer.opinions]
+    return json.dumps(fields) + "\n"
+
+
+def _equation(name: str | None, answer: Answer, group: bool) -> str | None:
+    """The name, the closed form and the digits, for math mode; None if the answer is text."""
+    if (value := math(answer, group)) is None:
+        return None
+    sides = [rf"\text{{{latex_text(name)}}}"] if name else []
+    if _closed_form(answer) and answer.latex and answer.latex != math(answer):
+        sides.append(answer.latex)
+    rounded = value != answer.latex and answer.kind in ("number", "list") and not answer.whole
+    return " = ".join(sides) + (r" \approx " if rounded else " = ") * bool(sides) + value
+
+
+def _latex(name: str | None, answer: Answer, group: bool) -> str:
+    equation = _equation(name, answer, group)
+    if equation is None:
+        text = (f"{name}: " if name else "") + plain(answer)
+        lines = [part for line in text.splitlines() for part in text_lines(line, LINE_WIDTH)]
+    else:
+        lines = math_lines(equation, LINE_WIDTH)
+    remarks = "".join(f"% {latex_text(_remark(opinion))}\n" for opinion in answer.opinions)
+    if equation and len(lines) == 1:
+        return f"\\[ {lines[0]} \\]\n{remarks}"
+    body = " \\\\\n".join(
+        rf"$\displaystyle {line}$" if equation else line for line in lines if line
+    )
+    kind = "flushleft" if len(lines) > 1 else "center"
+    return f"\\begin{{{kind}}}\n{body}\n\\end{{{kind}}}\n{remarks}"
+
+
+def _markdown(name: str | None, answer: Answer, group: bool) -> str:
+    equation = _equation(name, answer, group)
+    text = (f"{name}: " if name else "") + plain(answer)
+    value = f"$${equation}$$" if equation else markdown_text(text)
+    remarks = "".join(f"- {markdown_text(_remark(opinion))}\n" for opinion in answer.opinions)
+    return f"{value}\n\n" + (remarks and remarks + "\n")

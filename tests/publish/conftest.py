@@ -1,0 +1,31 @@
+import re
+import shutil
+import subprocess
+
+import pytest
+
+
+@pytest.fixture
+def pdflatex(tmp_path):
+    """Compile a document, require that nothing sticks out of the page, and return the log."""
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not installed")
+
+    def run(source):
+        source = source if isinstance(source, str) else "".join(source)
+        if "{siunitx}" in source:
+            found = subprocess.run(["kpsewhich", "siunitx.sty"], capture_output=True)
+            if found.returncode:
+                pytest.skip("the LaTeX package siunitx is not installed")
+        (tmp_path / "paper.tex").write_text(source, encoding="utf-8")
+        command = ["pdflatex", "-interaction=batchmode", "-halt-on-error", "paper.tex"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120)
+        log = (tmp_path / "paper.log").read_text(encoding="latin-1")
+        assert done.returncode == 0, log[-2000:]
+        assert (tmp_path / "paper.pdf").exists()
+        excess = re.findall(r"Overfull \\[hv]box \(([\d.]+)pt too.*", log)
+        assert max(map(float, excess), default=0) < 1, re.findall("Overfull.*", log)
+        assert "Missing character" not in log
+        return log
+
+    return run
