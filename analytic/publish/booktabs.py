@@ -68,12 +68,15 @@ def _table(columns: list[_Column]) -> Iterator[str]:
     body = [line for row in zip(*(c.cells for c in columns), strict=True) for line in lines(row)]
     height = sum(2 if "\\begin" in line else 1 for line in heading + body)
     kind = "tabular" if height <= TABULAR_LINES else "longtable"
-    yield f"\\begin{{{kind}}}{{{''.join(column.specifier for column in columns)}}}\n\\toprule\n"
+    yield f"\\begin{{{kind}}}{{{''.join(column.specifier for column in columns)}}}\n"
+    if kind == "longtable":  # A hidden row sets the widths, so that one run of LaTeX is enough.
+        struts = (rf"\multicolumn{{1}}{{l}}{{\hspace*{{{c.width:.0f}pt}}}}" for c in columns)
+        yield " & ".join(struts) + " \\kill\n"
+    yield "\\toprule\n"
     yield from heading
     yield "\\midrule\n"
-    if kind == "longtable":
-        # A heading is repeated on every page, unless it would fill them.
-        yield "\\endhead\n" * (len(heading) < TABULAR_LINES // 2)
+    if kind == "longtable" and len(heading) < TABULAR_LINES // 2:
+        yield "\\endhead\n"
     yield from body
     yield f"\\bottomrule\n\\end{{{kind}}}\n"
 

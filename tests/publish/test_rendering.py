@@ -221,5 +221,6 @@ def test_siunitx_columns(pdflatex):
         table([SPECIALS, "long", "e"], columns, "latex", siunitx=True, group=group)
         for group in (False, True)
     ]
+    parts.append(table(["tall"], [MIXED * 10], "latex", siunitx=True))
     assert "S[table-format=-6.6e-3,group-digits=none]" in parts[0]
     pdflatex(standalone(["\n".join(parts)], Layout("latex", siunitx=True)))
