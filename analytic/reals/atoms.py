@@ -1,0 +1,146 @@
+"""The parts of a formula that sympy has no name for: proved constants, and quantities of games."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from functools import partial
+from typing import Any
+
+import sympy
+from flint import arb
+from sympy import Expr
+
+from ..errors import AnalyticError
+from .jets import Jet
+from .number import Real, _spell
+from .precision import working
+
+
+class Constant(sympy.AtomicExpr):  # type: ignore[misc]
+    """A Real inside a formula. sympy learns its sign from a ball, and nothing else about it."""
+
+    __slots__ = ("number",)
+    number: Real
+
+    is_commutative = is_number = is_real = is_finite = True
+
+    def __new__(cls, number: Real) -> Any:
+        self = super().__new__(cls)
+        self.number = number
+        return self
+
+    def __getnewargs__(self) -> tuple[Real]:
+        return (self.number,)
+
+    def _hashable_content(self) -> tuple[str]:
+        return (self.number._key(),)
+
+    def _ball(self) -> arb:
+        with working(128):
+            return self.number.ball()
+
+    def _eval_is_extended_positive(self) -> bool | None:
+        return True if self._ball() > 0 else False if self._ball() <= 0 else None
+
+    def _eval_is_extended_negative(self) -> bool | None:
+        return True if self._ball() < 0 else False if self._ball() >= 0 else None
+
+    def _eval_evalf(self, bits: int) -> Expr | None:
+        try:
+            mantissa, exponent = self.number.enclosure(bits + 8).mid().man_exp()
+        except AnalyticError:
+            return None
+        return sympy.Float(int(mantissa), precision=bits) * sympy.Float(2, precision=bits) ** int(
+            exponent
+        )
+
+    def _sympyrepr(self, printer: object) -> str:
+        return f"Constant({self.number._key()})"
+
+    def _sympystr(self, printer: object) -> str:
+        return self.number._name[0] if self.number._name else f"Constant({self.number._key()[:9]})"
+
+    def displayed(self) -> Expr:
+        """Its name, or else its closed form, or else its first digits."""
+        from ..notation.digits import latex_number
+        from ..notation.template import Template
+
+        if self.number._name:
+            return Template(
+                *(name.replace("{", "{{").replace("}", "}}") for name in self.number._name)
+            )
+        if self.number.exact is not None:
+            return self.number.exact
+        if self.number.sign() < 0:
+            return -Constant(-self.number).displayed()
+        digits = self.number.digits(15, rounding="down")
+        mantissa, _, exponent = digits.partition("e")
+        latex = latex_number(digits).replace(mantissa, mantissa + r"\ldots", 1)
+        text = f"{mantissa}…" + (f"e{exponent}" if exponent else "")
+        return Template(text, latex.replace("{", "{{").replace("}", "}}"))
+
+
+class Rule(ABC):
+    """A real function of real arguments that a `Quantity` applies, such as a game's draw.
+
+    A subclass holds only data that pickles, and sets `definition` to what identifies it.
+    """
+
+    #: Text, integers, Reals and formulas, as for `Real._definition`.
+    definition: tuple[object, ...]
+    #: How many extra bits a number built on this rule may spend, as for `Real._effort`.
+    effort = 2**12
+
+    @abstractmethod
+    def at(self, *arguments: Real) -> Real:
+        """The value at a point. Outside the domain it raises InvalidInput."""
+
+    @abstractmethod
+    def over(self, *jets: Jet) -> Jet:
+        """The function of finite balls or series, under the contract of `jets.enclose`."""
+
+    @abstractmethod
+    def displayed(self, *arguments: Expr) -> Expr:
+        """The expression that is printed for it."""
+
+    def __call__(self, *arguments: Expr) -> Expr:
+        """The formula that applies the rule to these formulas."""
+        return Quantity(self, *arguments)
+
+
+class Quantity(Expr):  # type: ignore[misc]
+    """A `Rule` applied to formulas."""
+
+    __slots__ = ("rule", "spelling")
+    rule: Rule
+    spelling: str
+
+    is_commutative = True
+    is_number = False
+
+    def __new__(cls, rule: Rule, *arguments: Expr) -> Any:
+        self = super().__new__(cls, *(sympy.sympify(a, strict=True) for a in arguments))
+        self.rule, self.spelling = rule, _spell(rule.definition)
+        return self
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return (self.rule, *self.args)
+
+    @property
+    def func(self) -> Any:
+        return partial(Quantity, self.rule)
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return (self.spelling, *self.args)
+
+    def _sympyrepr(self, printer: Any) -> str:
+        return f"Quantity({self.spelling}, {', '.join(map(printer._print, self.args))})"
+
+    def _sympystr(self, printer: object) -> str:
+        from ..notation.text import to_text
+
+        return to_text(self.displayed())
+
+    def displayed(self) -> Expr:
+        """The expression that is printed for it."""
+        return self.rule.displayed(*self.args)

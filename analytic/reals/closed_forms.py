@@ -1,0 +1,86 @@
+"""The bounded search for a number's closed form."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from flint import arb, fmpq
+
+from ..errors import AnalyticError
+from .number import Real
+from .operations import Applied
+from .precision import ends, magnitude, working
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+_BITS = 192
+
+
+def closed_form(number: Real) -> Expr | None:
+    """What `Real.exact` returns. A number with no prospect of one never imports sympy."""
+    if number._rational is None and (suspect := nearby_fraction(number)) is not None:
+        number._settle(suspect)
+    if number._rational is None and not _has_prospect(number):
+        return None
+    from .atoms import Constant
+    from .effort import bounded
+    from .formulas import rational, structure
+
+    def search() -> Expr | None:
+        if not isinstance(number, Applied):
+            return number._closed_form()
+        return structure(number, lambda leaf: Constant(leaf) if leaf.exact is None else leaf.exact)
+
+    if number._rational is not None:
+        return rational(number._rational)
+    form = bounded(search, 4_000_000)
+    if form is None or form.has(Constant) or not bounded(lambda: _matches(form, number)):
+        return None
+    if form.is_Rational:
+        number._rational = fmpq(form.p, form.q)
+    return form
+
+
+def _has_prospect(number: Real) -> bool:
+    if isinstance(number, Applied):
+        leaves = (a for part in number._parts() for a in part._arguments)
+        return all(
+            isinstance(a, Applied) or a._rational is not None or _has_prospect(a) for a in leaves
+        )
+    return type(number)._closed_form is not Real._closed_form
+
+
+def _matches(form: Expr, number: Real) -> bool:
+    """A guard against a slip in sympy: the form's own enclosure must meet the number's."""
+    from .formulas import substitute
+
+    return bool(substitute(form, {}).enclosure(96).overlaps(number.enclosure(96)))
+
+
+def nearby_fraction(number: Real) -> fmpq | None:
+    """A fraction too simple to lie in the number's enclosure by chance: a candidate, no proof."""
+    try:
+        with working(_BITS):
+            ball = number.ball()
+            if not ball.is_finite() or ball.contains(0):
+                return fmpq(0) if ball.is_finite() else None
+            if abs(magnitude(ball)) > _BITS:
+                return None
+            low, high = ends(ball + arb(0, (1, -2 * _BITS)))
+    except AnalyticError:
+        return None
+    fraction = simplest_between(low, high)
+    return fraction if fraction.q**2 * (high - low) < fmpq(1, 2**40) else None
+
+
+def simplest_between(low: fmpq, high: fmpq) -> fmpq:
+    """A fraction of least denominator in [low, high], by continued fractions."""
+    terms = []
+    while (whole := low.ceil()) > high:
+        terms.append(whole - 1)
+        low, high = 1 / (high - terms[-1]), 1 / (low - terms[-1])
+    fraction = fmpq(whole)
+    for term in reversed(terms):
+        fraction = term + 1 / fraction
+    return fraction

@@ -1,0 +1,153 @@
+"""Proofs by algebra that a number or a formula is zero. Failure to find one proves nothing."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import sympy
+from sympy import Expr, S
+from sympy.functions.elementary.hyperbolic import HyperbolicFunction
+from sympy.functions.elementary.trigonometric import TrigonometricFunction
+
+from ..errors import AnalyticError
+from .atoms import Constant
+from .effort import bounded
+from .formulas import structure, substitute
+from .liouville import is_algebraic, is_zero
+from .number import Real
+from .operations import Applied
+
+
+def proves_equal(x: Real, y: Real) -> bool:
+    """Whether algebra proves that two numbers, whose enclosures overlap, are the same."""
+    if y._rational == 0 and isinstance(x, Applied) and x._function == "subtract":
+        x, y = x._arguments
+
+    def difference(leaf: Callable[[Real], Expr]) -> Expr:
+        return structure(x, leaf) - structure(y, leaf)
+
+    attempts: list[Callable[[], bool]] = [
+        lambda: x._key() == y._key() or difference(Constant) == 0,
+        lambda: x._equals(y),
+        lambda: y._equals(x),
+        lambda: vanishes(difference(_closed)),
+        lambda: _follows_from_definitions(difference(Constant)),
+    ]
+    return any(bounded(attempt, 3_000_000) for attempt in attempts)
+
+
+def _closed(leaf: Real) -> Expr:
+    # Not `leaf.exact`, which may be the very question that this proof serves.
+    form = leaf._form[0] if leaf._form else bounded(leaf._closed_form)
+    return Constant(leaf) if form is None else form
+
+
+def _follows_from_definitions(expression: Expr) -> bool:
+    leaves = sorted(expression.atoms(Constant), key=str)
+    zeros = [structure(zero, Constant) for leaf in leaves for zero in leaf.number._relations()]
+    return bool(zeros) and vanishes(expression, zeros)
+
+
+def vanishes(expression: Expr, zeros: Sequence[Expr] = ()) -> bool:
+    """Whether the expression is zero wherever it is defined and the given `zeros` hold.
+
+    Call it through `bounded`.
+    """
+    if expression == 0:
+        return True
+    if zeros:
+        # A remainder of 0 puts it in the ideal of the zeros, each function counting as a variable.
+        generators = [_numerator(zero) for zero in zeros]
+        generators = [generator for generator in generators if generator != 0]
+        top = _numerator(expression)
+        if top == 0 or not generators:
+            return bool(top == 0)
+        polynomials, _ = sympy.parallel_poly_from_expr([top, *generators], domain="QQ")
+        basis = sympy.groebner(polynomials[1:], *polynomials[0].gens, order="grevlex", domain="QQ")
+        return basis.exprs != [1] and bool(basis.contains(polynomials[0]))
+    return any(_is_plainly_zero(form) for form in _forms(expression))
+
+
+def _numerator(expression: Expr) -> Expr:
+    return sympy.expand(sympy.expand(expression).as_numer_denom()[0])
+
+
+def _forms(expression: Expr) -> Iterator[Expr]:
+    """Equal forms of the expression, or of its numerator, cheapest first."""
+    expression = expression.xreplace({S.GoldenRatio: (1 + sympy.sqrt(5)) / 2})
+    yield expression
+    expression = _merge_equal_arguments(expression)
+    yield _numerator(expression)
+    if expression.has(sympy.log):
+        yield _numerator(sympy.expand_log(_factor_logarithms(expression)))
+    if expression.has(sympy.LambertW):
+        yield _numerator(_unfold_lambert(sympy.expand(expression)))
+    if expression.has(TrigonometricFunction, HyperbolicFunction):
+        yield _numerator(expression.rewrite([TrigonometricFunction, HyperbolicFunction], sympy.exp))
+    if expression.has(sympy.log) and not expression.free_symbols:
+        # The exponential is one-to-one on the reals.
+        scale = sympy.lcm_list(
+            [c.q for c in sympy.expand(expression).as_coefficients_dict().values()]
+        )
+        terms = sympy.Add.make_args(sympy.expand(expression * scale))
+        if all(abs(term.as_coeff_Mul()[0]) < 1000 for term in terms):
+            yield sympy.Mul(*map(sympy.exp, terms)) - 1
+    yield sympy.simplify(sympy.expand_func(expression), doit=False)
+
+
+def _factor_logarithms(expression: Expr) -> Expr:
+    def split(n: int) -> Expr:
+        return sum(k * sympy.log(p) for p, k in sympy.factorint(n, limit=10**4).items())
+
+    logarithms = [log for log in expression.atoms(sympy.log) if log.args[0].is_Rational]
+    return expression.xreplace(
+        {log: split(log.args[0].p) - split(log.args[0].q) for log in logarithms}
+    )
+
+
+def _unfold_lambert(expression: Expr) -> Expr:
+    """Use e^W(z) = z/W(z), and its logarithm, where z is not zero."""
+    for w in expression.atoms(sympy.LambertW):
+        z = w.args[0]
+        if z.is_nonzero:
+            for power in expression.atoms(sympy.exp):
+                if (k := power.args[0] / w).is_Rational and abs(k) < 1000:
+                    expression = expression.xreplace({power: (z / w) ** k})
+        if z.is_positive:
+            expression = expression.xreplace({sympy.log(w): sympy.log(z) - w})
+    return expression
+
+
+def _merge_equal_arguments(expression: Expr) -> Expr:
+    """Spell equal algebraic arguments of functions in one way, as in e^φ and e^((1 + √5)/2)."""
+    calls = sorted(expression.atoms(sympy.Function), key=sympy.default_sort_key)
+    arguments = [call.args[0] for call in calls if is_algebraic(call.args[0])]
+    spelling: dict[Expr, Expr] = {}
+    for i, argument in enumerate(arguments[:20]):
+        for earlier in arguments[:i]:
+            for side in (1, -1):
+                if argument not in spelling and _is_algebraic_zero(argument - side * earlier):
+                    spelling[argument] = side * spelling.get(earlier, earlier)
+    changed = [call for call in calls if call.args[0] in spelling]
+    return expression.xreplace({c: c.func(spelling[c.args[0]], *c.args[1:]) for c in changed})
+
+
+def _is_plainly_zero(expression: Expr) -> bool:
+    """Whether a factor is zero, or the algebraic coefficient of each other kind of term is."""
+    if expression.is_Mul:
+        return any(map(_is_plainly_zero, expression.args))
+    if expression.is_Pow and expression.exp.is_Rational and expression.exp > 0:
+        return _is_plainly_zero(expression.base)
+    coefficients: dict[Expr, Expr] = {}
+    for term in sympy.Add.make_args(expression):
+        algebraic, other = sympy.sift(sympy.Mul.make_args(term), is_algebraic, binary=True)
+        kind = sympy.Mul(*other)
+        coefficients[kind] = coefficients.get(kind, S.Zero) + sympy.Mul(*algebraic)
+    return all(map(_is_algebraic_zero, coefficients.values()))
+
+
+def _is_algebraic_zero(expression: Expr) -> bool:
+    if expression.is_Rational:
+        return bool(expression == 0)
+    try:
+        return is_algebraic(expression) and is_zero(expression, substitute(expression, {}))
+    except AnalyticError:
+        return False
