@@ -35,3 +35,6 @@ from .functions import tanh as tanh
 from .functions import zeta as zeta
 from .number import Real as Real
 from .number import real as real
+from .summation.operators import integral as integral
+from .summation.operators import product as product
+from .summation.operators import sum as sum

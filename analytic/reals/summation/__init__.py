@@ -1,0 +1,1 @@
+"""Sums, products and integrals, with proved tails and remainders."""

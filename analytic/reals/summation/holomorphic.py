@@ -1,0 +1,119 @@
+"""Formulas on complex balls, for the error bound of Gauss–Legendre quadrature.
+
+A finite value means that the formula's real branch extends holomorphically to the whole ball.
+"""
+
+from collections.abc import Callable
+from functools import reduce
+from operator import add, mul
+
+from flint import acb, arb
+from sympy import Expr
+
+from ..formulas import parts_of, substitute
+
+_NAN = acb("nan", "nan")
+
+
+def _off_the_cut(z: acb) -> bool:
+    """Whether z avoids (−∞, 0]."""
+    return z.real > 0 or not z.imag.contains(0)
+
+
+def _inverse(z: acb) -> acb:
+    if z.contains(0):
+        return _NAN
+    # On a wide ball the quotient is far wider than the disc of radius 1/min|z|.
+    quotient, radius = 1 / z, arb(0, (1 / z.abs_lower()).upper())
+    if not quotient.is_finite():
+        return acb(radius, radius)
+    return acb(quotient.real.intersection(radius), quotient.imag.intersection(radius))
+
+
+def _power(z: acb, w: acb) -> acb:
+    if w.imag.is_zero() and w.real.is_integer():
+        return _inverse(z) ** -w if w.real < 0 else z**w
+    return (w * z.log()).exp() if _off_the_cut(z) else _NAN
+
+
+def _pick(greater: bool) -> Callable[..., acb]:
+    def pick(z: acb, w: acb) -> acb:
+        if not z.is_finite() or z.real.overlaps(w.real):
+            return _NAN
+        return z if (z.real > w.real) == greater else w
+
+    return lambda *values: reduce(pick, values)
+
+
+def _floor(z: acb) -> acb:
+    return _NAN if z.real.contains_integer() else acb(z.real.floor())
+
+
+def _lambert_w(z: acb, branch: acb) -> acb:
+    if branch.is_zero():
+        return z.lambertw() if _off_the_cut(z + arb(-1).exp()) else _NAN
+    inside = z.real < 0 and z.real > -arb(-1).exp()
+    return z.lambertw(-1, middle=True) if inside else _NAN
+
+
+def _polylog(s: acb, z: acb) -> acb:
+    return z.polylog(s) if _off_the_cut(1 - z) else _NAN
+
+
+def _e1(z: acb) -> acb:
+    if z.real > 0.5:  # |E₁(z)| ≤ E₁(Re z), where flint's wide balls are of no use
+        radius = arb(0, z.real.lower().expint(1).upper())
+        return acb(radius, radius) if z.rad() > 0.01 else z.expint(1)
+    return z.expint(1) if _off_the_cut(z) else _NAN
+
+
+def _ei(z: acb) -> acb:
+    return z.ei() if z.real > 0 else -_e1(-z) if z.real < 0 else _NAN
+
+
+_FUNCTIONS: dict[str, Callable[..., acb]] = {
+    **{name: getattr(acb, name) for name in "exp sin cos tan sinh cosh tanh erf gamma".split()},  # noqa: SIM905
+    "add": lambda *values: reduce(add, values),
+    "multiply": lambda *values: reduce(mul, values),
+    "subtract": lambda z, w: z - w,
+    "negate": lambda z: -z,
+    "divide": lambda z, w: z * _inverse(w),
+    "power": _power,
+    "sqrt": lambda z: z.sqrt(analytic=True),
+    "log": lambda z: z.log(analytic=True),
+    "abs": lambda z: _pick(True)(z, -z),
+    "min": _pick(False),
+    "max": _pick(True),
+    "floor": _floor,
+    "ceil": lambda z: -_floor(-z),
+    "mod": lambda z, w: z - w * _floor(z / w) if (z / w).is_finite() else _NAN,
+    "asin": lambda z: z.asin() if _off_the_cut(1 - z) and _off_the_cut(1 + z) else _NAN,
+    "acos": lambda z: z.acos() if _off_the_cut(1 - z) and _off_the_cut(1 + z) else _NAN,
+    "atan": lambda z: z.atan() if abs(z.imag) < 1 or not z.real.contains(0) else _NAN,
+    "factorial": lambda z: (z + 1).gamma(),
+    "choose": lambda n, k: (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma(),
+    "harmonic": lambda z: (z + 1).digamma() + arb.const_euler(),
+    "polygamma": lambda n, z: z.polygamma(n) if n.is_exact() else _NAN,
+    "zeta": lambda z: z.zeta(),
+    "polylog": _polylog,
+    "e1": _e1,
+    "ei": _ei,
+    "lambert_w": _lambert_w,
+}
+
+
+def holomorphic(node: Expr) -> Callable[[acb], acb]:
+    """A formula in one variable, and with no `Quantity`, as a function of a complex ball."""
+    if node.is_Symbol:
+        return lambda z: z
+    if not node.free_symbols:
+        number = substitute(node, {})
+        return lambda z: acb(number.ball())
+    name, arguments = parts_of(node)
+    function, parts = _FUNCTIONS[name], [holomorphic(argument) for argument in arguments]
+
+    def value(z: acb) -> acb:
+        inputs = [part(z) for part in parts]
+        return function(*inputs) if all(map(acb.is_finite, inputs)) else _NAN
+
+    return value

@@ -1,0 +1,96 @@
+"""Integrals over a finite range on which the integrand is bounded."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+from flint import acb, arb, arb_poly, ctx
+from sympy import Expr
+
+from ..atoms import Quantity
+from ..precision import NAN, working
+from ..programs import Program
+from .holomorphic import holomorphic
+
+#: Evaluations of the integrand for one range, and as many again for each 100 bits of precision.
+MAX_EVALUATIONS = 60_000
+#: Taylor models for one range of an integrand that has no complex values.
+MAX_MODELS = 600
+
+
+class Integrand:
+    """A formula in one variable, to be integrated at the working precision."""
+
+    def __init__(self, expression: Expr, variable: Expr) -> None:
+        self.expression, self.variable = expression, variable
+        self.program = Program(expression, variable)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Integrand, (self.expression, self.variable)
+
+    @cached_property
+    def _complex(self) -> Any:
+        return holomorphic(self.expression)
+
+    def size(self, low: arb, high: arb) -> arb:
+        """A guess at ∫|f|, which serves only to set tolerances."""
+        total = arb(0)
+        for share in (0.003, 0.11, 0.37, 0.61, 0.89, 0.997):
+            value = self.program((low + (high - low) * share).mid())
+            total += abs(value.mid()) if value.is_finite() else 0
+        return (total * abs(high - low) / 6).mid()
+
+    def between(self, low: arb, high: arb, tolerance: arb) -> arb:
+        """A ball around the integral, which aims at this absolute error or a full precision."""
+        if not (low.is_finite() and high.is_finite()):
+            return NAN
+        a, b = low.mid(), high.mid()
+        total = arb(0)
+        for end, sign in ((low, -1), (high, 1)):
+            if not end.is_exact():
+                total += sign * self.program(end) * arb(0, end.rad())
+        if not total.is_finite() or a == b:
+            return total
+        if self.expression.has(Quantity):
+            return total + self._by_taylor_models(a, b, tolerance)
+        return total + self._by_gauss(a, b, tolerance)
+
+    def _by_gauss(self, a: arb, b: arb, tolerance: arb) -> arb:
+        program, extension = self.program, self._complex
+
+        def function(z: acb, analytic: bool) -> acb:
+            return extension(z) if analytic else acb(program(z.real))  # type: ignore[no-any-return]
+
+        bits = ctx.prec
+        value = acb.integral(
+            function,
+            a,
+            b,
+            abs_tol=tolerance,
+            eval_limit=MAX_EVALUATIONS * (1 + bits // 100),
+            depth_limit=20 * bits + 2000,
+            use_heap=True,
+        )
+        return value.real if value.is_finite() else NAN
+
+    def _by_taylor_models(self, a: arb, b: arb, tolerance: arb) -> arb:
+        order = 2 * (ctx.prec // 6 + 2)
+        total, pending = arb(0), [(a, b)]
+        for _ in range(MAX_MODELS):
+            if not pending:
+                return total
+            low, high = pending.pop()
+            whole, half, middle = low.union(high), (high - low) / 2, (low + high) / 2
+            with working(64):
+                # Lagrange: f = Σ_{j<n} f⁽ʲ⁾(m) tʲ/j! + f⁽ⁿ⁾(ξ) tⁿ/n!, and tⁿ ≥ 0 for even n.
+                last = self.program.taylor(whole, order + 1)[order]
+                error = last * 2 * half ** (order + 1) / (order + 1)
+            if error.is_finite() and error.rad() <= tolerance:
+                primitive = arb_poly(self.program.taylor(middle, order)).integral()
+                total += primitive(half) - primitive(-half) + error
+            elif (crude := self.program(whole) * 2 * half).is_finite() and crude.rad() <= tolerance:
+                total += crude
+            else:
+                pending += [(low, middle.mid()), (middle.mid(), high)]
+        return sum((self.program(low.union(high)) * (high - low) for low, high in pending), total)
