@@ -1,0 +1,12 @@
+from .classical import binomial as binomial
+from .classical import geometric as geometric
+from .classical import negative_binomial as negative_binomial
+from .classical import poisson as poisson
+from .finite import binary as binary
+from .finite import pmf as pmf
+from .finite import uniform as uniform
+from .games import EscapeGame as EscapeGame
+from .games import TreeGame as TreeGame
+from .games import escape_game as escape_game
+from .games import tree_game as tree_game
+from .laws import Law as Law

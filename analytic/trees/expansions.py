@@ -1,0 +1,87 @@
+"""Exact manipulation of generating functions: limits, derivatives and the map g."""
+
+from collections import defaultdict
+from functools import lru_cache
+from math import factorial, inf
+
+import sympy
+from sympy import Expr, S
+
+from ..arguments import brief
+from ..errors import InvalidInput, Undecided
+from ..reals.effort import bounded
+from ..reals.formulas import formula, substitute
+from ..reals.identities import vanishes
+from .laws import Law, Value
+
+#: The variables of stored formulas. No user's symbol can have these names.
+X, Y = sympy.Symbol("#x"), sympy.Symbol("#y")
+
+
+def is_always_one(expression: Expr) -> bool:
+    """Whether a formula is proved to be 1 for all values of its symbols."""
+    return bool(bounded(lambda: vanishes(expression - 1)))
+
+
+def limit(expression: Expr, variable: Expr, end: int) -> Value:
+    """A formula's limit at an end of [0, 1] from the inside: a Real, a formula or ±inf."""
+    try:
+        return substitute(expression, {variable: end})
+    except InvalidInput:
+        pass
+    gap = sympy.Dummy(positive=True)
+    near = expression.xreplace({variable: 1 - gap if end else gap})
+    found = bounded(lambda: sympy.limit(near, gap, 0, "+"))
+    if found in (S.Infinity, S.NegativeInfinity):
+        return inf if found > 0 else -inf
+    if found is None or found.has(sympy.Limit, sympy.AccumBounds, S.Infinity, S.NaN, gap):
+        shown = brief(expression.xreplace({variable: sympy.Symbol("x")}))
+        raise Undecided(f"can't find the limit of {shown} at {end}")
+    return substitute(found, {})
+
+
+def reflected(f: Expr) -> Expr:
+    """f(1 − Y) from f(X), with the linear parts multiplied out where that shortens them."""
+
+    def shorter(node: Expr) -> Expr:
+        return min(node, sympy.expand_mul(node), key=sympy.count_ops)
+
+    def is_linear(node: Expr) -> bool:
+        powers = node.atoms(sympy.Pow, sympy.Function)
+        return bool(node.is_Add and node.has(Y) and not any(power.has(Y) for power in powers))
+
+    return f.xreplace({X: 1 - Y}).replace(is_linear, shorter)
+
+
+@lru_cache(maxsize=64)
+def game_map(law: Law, blocking: int, misere: bool) -> Expr:
+    """g(Y) = Σ Yʲ f⁽ʲ⁾(1 − Y)/j! over j < blocking; for misère play, less Σ aⱼYʲ."""
+
+    def build() -> Expr:
+        derivative, terms = reflected(law.generating(X)), []
+        for j in range(blocking):
+            if j:
+                derivative = -derivative.diff(Y)
+            if derivative == 0:
+                break
+            parts = sympy.Add.make_args(derivative)
+            terms += [Y**j * part / factorial(j) for part in parts]
+            if misere:
+                terms.append(-formula(limit(derivative, Y, 1)) * Y**j / factorial(j))
+        return _gathered(terms)
+
+    found = bounded(build, 8_000_000)
+    if found is None:
+        raise Undecided(f"the formula for {brief(law)} with blocking={blocking} is too long")
+    return found
+
+
+def _gathered(terms: list[Expr]) -> Expr:
+    """The sum, with each exponential written once."""
+    groups = defaultdict(list)
+    for term in terms:
+        decays, rest = sympy.sift(
+            sympy.Mul.make_args(term), lambda f: isinstance(f, sympy.exp) and f.has(Y), binary=True
+        )
+        groups[sympy.Mul(*decays)].append(sympy.Mul(*rest))
+    return sympy.Add(*(decay * sympy.Add(*rest) for decay, rest in groups.items()))

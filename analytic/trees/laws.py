@@ -1,0 +1,193 @@
+"""What every offspring law offers: its generating function f, as a formula and on balls."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+
+from flint import arb, fmpq_poly
+
+from ..arguments import brief
+from ..errors import InvalidInput
+from ..reals.number import Number, Real, _spell, is_open, real
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+#: A Real, or a formula with free symbols.
+Value: TypeAlias = Any
+
+
+class Displayed(ABC):
+    """An object that prints as the call that makes it, and equals another made by that call."""
+
+    @property
+    @abstractmethod
+    def _definition(self) -> tuple[object, ...]:
+        """What identifies it, as for `Real._definition`."""
+
+    @abstractmethod
+    def _displayed(self) -> Expr:
+        """The expression that is printed for it."""
+
+    def latex(self) -> str:
+        """Its name in LaTeX."""
+        from ..notation.latex import to_latex
+
+        return to_latex(self._displayed())
+
+    def _repr_latex_(self) -> str:
+        return f"${self.latex()}$"
+
+    def __repr__(self) -> str:
+        from ..notation.text import to_text
+
+        return to_text(self._displayed())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Displayed):
+            return NotImplemented
+        return _spell(self._definition) == _spell(other._definition)
+
+    def __hash__(self) -> int:
+        return hash(_spell(self._definition))
+
+
+class Law(Displayed):
+    """The law of a node's number of children. Its parameters may hold free symbols.
+
+    >>> binary("3/4").mean
+    Real(3/2)
+    """
+
+    attributes: ClassVar[tuple[str, ...]] = ("pgf", "mean")
+
+    #: The function that makes it, and its name in LaTeX.
+    _names: ClassVar[tuple[str, str]]
+    #: Whether every Taylor coefficient of f at 0 is proved to be at least 0.
+    _is_genuine = True
+
+    def __init__(self, *parameters: Value) -> None:
+        self._parameters = parameters
+        #: The symbols that have no value yet.
+        self.free_symbols: set[Expr] = set()
+        for parameter in parameters:
+            if not isinstance(parameter, Real):
+                self.free_symbols |= parameter.free_symbols
+
+    @property
+    def pgf(self) -> Expr:
+        """The generating function f(x) = Σ aⱼxʲ, where aⱼ is the chance of j children."""
+        return self.generating(fresh_symbol("xzsu", self.free_symbols))
+
+    @property
+    @abstractmethod
+    def mean(self) -> Real | Expr | float:
+        """The expected number of children, f′(1), which may be infinite."""
+
+    @abstractmethod
+    def generating(self, x: Expr) -> Expr:
+        """f(x), for a symbol x."""
+
+    def at(self, values: Mapping[Expr, Number]) -> Law:
+        """The law with numbers or formulas in place of free symbols."""
+        return type(self)(*(filled(parameter, values) for parameter in self._parameters))
+
+    def conditions(self) -> list[Expr]:
+        """Formulas in the free symbols that are at least 0 wherever the law is valid."""
+        return [bound for bound in self._bounds() if is_open(bound)]
+
+    def _bounds(self) -> list[Value]:
+        return []
+
+    @abstractmethod
+    def _taylor(self, y: arb, length: int, balls: Sequence[arb]) -> list[arb]:
+        """f⁽ʲ⁾(1 − y)/j! for j < length, where `balls` enclose the parameters; or NaNs."""
+
+    @abstractmethod
+    def _admits(self, balls: Sequence[arb], order: int) -> bool:
+        """Whether it is a law, with f⁽ᵒʳᵈᵉʳ⁾ ≥ 0 on [0, 1), for all parameters in these balls."""
+
+    def _require_rising(self, order: int) -> None:
+        """Prove that f⁽ᵒʳᵈᵉʳ⁾ ≥ 0 on [0, 1), or raise."""
+        assert self._is_genuine
+
+    def _most(self) -> int | None:
+        """The greatest possible number of children, if it is known to have one."""
+        return None
+
+    def _polynomial(self) -> fmpq_poly | None:
+        """f, if it is a polynomial of moderate degree with rational coefficients."""
+        return None
+
+    def _is_log_concave(self, k: int) -> bool:
+        """Whether x^(k−1) f⁽ᵏ⁾(1 − x) is known to be log-concave and not constant, or else 0."""
+        return False
+
+    def _is_falling(self) -> bool:
+        """Whether a₀ ≥ a₁ ≥ a₂ ≥ … is known."""
+        return False
+
+    def _numbers(self) -> Iterable[Real]:
+        """The numbers in its definition."""
+        return self._parameters
+
+    @property
+    def _definition(self) -> tuple[object, ...]:
+        return (self._names[0], *self._parameters)
+
+    def _displayed(self) -> Expr:
+        from ..reals.formulas import formula
+
+        return self._call([formula(parameter) for parameter in self._parameters])
+
+    def _call(self, parameters: Sequence[Expr]) -> Expr:
+        """The printed call that makes the law of this kind with these parameters."""
+        from ..notation.template import Template
+
+        slots = ", ".join(f"{{{i}}}" for i in range(len(parameters)))
+        text, latex = self._names
+        latex = rf"\operatorname{{{{{latex}}}}}\left({slots}\right)"
+        return Template(f"{text}({slots})", latex, *parameters)
+
+
+def parameter(value: Number, what: str, most: int | None = None) -> Value:
+    """A formula with free symbols, or else a Real that is proved to lie from 0 to `most`."""
+    if is_open(value):
+        from ..reals.formulas import formula
+
+        return formula(value)
+    number = real(value, what)
+    if number.sign() < 0:
+        raise InvalidInput(f"{what} must be at least 0, not {brief(number)}")
+    if most is not None and number > most:
+        raise InvalidInput(f"{what} must be at most {most}, not {brief(number)}")
+    return number
+
+
+def filled(value: Value, values: Mapping[Expr, Number]) -> Value:
+    """A parameter with values in place of its symbols."""
+    if isinstance(value, Real):
+        return value
+    from ..reals.formulas import substitute
+
+    return substitute(value, values)
+
+
+def checked_law(law: object, caller: str) -> Law:
+    """The argument, which must be a law."""
+    if not isinstance(law, Law):
+        raise InvalidInput(
+            f"{caller}: give an offspring law, such as poisson(2) or pgf(…), not {brief(law)}"
+        )
+    return law
+
+
+def fresh_symbol(letters: str, taken: Iterable[Expr]) -> Expr:
+    """A symbol named by the first of these letters, or else numbered, that is not taken."""
+    import sympy
+
+    names = {str(symbol) for symbol in taken}
+    numbered = (f"{letters[0]}{i}" for i in range(1, len(names) + 2))
+    return sympy.Symbol(next(name for name in (*letters, *numbered) if name not in names))
