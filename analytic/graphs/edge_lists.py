@@ -5,13 +5,13 @@ from pathlib import Path
 
 from ..errors import InvalidInput
 from ..files import FilePath, read_text
+from .headings import Row, describes_rows, doubt
 from .names import Name
-from .rows import Row, read_table
+from .rows import read_table
 
 #: The longest graph6 code, which is that of a graph on about 2,500 vertices.
 MAX_GRAPH6 = 525_000
 
-_NOT_AN_END = re.compile(r"(?i)(none|edge|id|label|index|weight|type|unnamed:? 0|[ _])+")
 _HEAD = re.compile("(?i)to|target|dst|dest")
 
 
@@ -31,31 +31,42 @@ def read_edge_list(path: FilePath) -> list[list[Name]]:
     heading, rows = read_table(path)
     if not rows:
         raise InvalidInput(f"{path} has no edges: write one on each line, as in 1,2")
-    edges = [_ends(path, row, heading) for row in rows]
+    columns, width = _end_columns(heading), len(heading.cells) if heading else 0
+    edges = [_ends(path, row, columns, width) for row in rows]
     if len(edges) > 1 and all(len(edge) == 1 for edge in edges):
         raise InvalidInput(
             f"{path} has one name on each line: separate an edge's ends by a comma or a space"
         )
-    titles = [str(title) for title in (heading.names if heading else [])]
-    ends = [title for title in titles if not _NOT_AN_END.fullmatch(title)]
-    return [edge[::-1] for edge in edges] if ends and _HEAD.match(ends[0]) else edges
+    counts = [len({name for edge in edges[1:] for name in edge}), len(edges) - 1]
+    if edges[0] == counts and len(edges) > 3 and not (heading or rows[0].separated):
+        raise doubt(path, rows[0])  # some programs begin with the numbers of vertices and edges
+    return edges
 
 
-def _ends(path: FilePath, row: Row, heading: Row | None) -> list[Name]:
-    """A row's names, less those in columns that the heading gives to weights and the like."""
+def _end_columns(heading: Row | None) -> list[int]:
+    """The two columns that the heading gives to an edge's ends, the tail's first; else none."""
+    titles = heading.cells if heading else []
+    columns = [index for index, title in enumerate(titles) if not describes_rows(title)]
+    if len(columns) != 2:
+        return []
+    return columns[::-1] if _HEAD.match(str(titles[columns[0]])) else columns
+
+
+def _ends(path: FilePath, row: Row, columns: list[int], width: int) -> list[Name]:
+    """A row's names, less those in the columns of weights and the like."""
+    where = f"{path}, line {row.line}"
+    if columns and max(columns) < len(row.cells) and set(row.cells[width:]) <= {None}:
+        row = row._replace(cells=[row.cells[column] for column in columns])
     names = row.names
-    if heading and len(heading.cells) > 2 and len(row.cells) == len(heading.cells):
-        columns = zip(heading.cells, row.cells, strict=True)
-        names = [
-            c for title, c in columns if c is not None and not _NOT_AN_END.fullmatch(str(title))
-        ]
     if len(names) not in (1, 2):
         raise InvalidInput(
-            f"{path}, line {row.line}: an edge has two ends, not {len(names)}. Put # before a "
-            "title, quote a name with spaces, and head a column of weights source,target,weight"
+            f"{where}: an edge has two ends, not {len(names)}. Put # before a title, "
+            "quote a name with spaces, and head a column of weights source,target,weight"
         )
+    if len(names) == 1 and row.cells[0] is None:
+        raise InvalidInput(f"{where}: the edge's first end is missing")
     if names[1:] == names[:1]:
-        raise InvalidInput(f"{path}, line {row.line}: {names[0]} is joined to itself: remove that")
+        raise InvalidInput(f"{where}: {names[0]} is joined to itself: remove that")
     return names
 
 

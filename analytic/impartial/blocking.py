@@ -63,7 +63,8 @@ class Search:
         free = (1 << len(self._place)) - 1 & ~(1 | 1 << v)
         depth = 2
         while (outcome := self._run((v, free, depth))) is None:
-            depth += depth // 2
+            # Short forced wins are cheap to find. Past those, one pass to the end repeats least.
+            depth += depth // 2 if self._work < MAX_SEARCH // 50 else len(self._place)
         return outcome
 
     def _run(self, question: Question) -> bool | None:
@@ -89,11 +90,11 @@ class Search:
             return need <= 0
         if not depth:
             return None
-        self._spend(moves.bit_count())
         if len(self._adjacent) <= _SMALL:
             free = self._reachable(moves, free)
         if (v, free) in self._known or self._open.get((v, free), 0) >= depth:
             return self._known.get((v, free))
+        self._spend(moves.bit_count())
         for w, copies in self._options(moves, free):
             reply = yield w, free ^ 1 << w, depth - 1
             need -= copies * (reply is False)
