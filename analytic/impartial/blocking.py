@@ -1,6 +1,7 @@
 """Geography in which k − 1 moves may be blocked: the player to move needs k winning moves."""
 
 from collections.abc import Generator, Iterator
+from functools import cached_property
 
 from ..errors import Undecided
 from .matchings import Neighbours
@@ -12,6 +13,10 @@ MAX_SEARCH = 10**7
 
 #: Up to this many vertices, a position is reduced to what the coin can still reach.
 _SMALL = 64
+#: The work spent looking for a short forced win.
+_GLANCE = 10**5
+#: Up to this many vertices, every position can be tabulated.
+_TABULATED = 27
 
 #: A vertex, the set of those that are still free, and how many more moves to look ahead.
 Question = tuple[int, int, int]
@@ -60,12 +65,43 @@ class Search:
     def mover_wins(self, vertex: int) -> bool:
         """Whether the player to move wins, at the start or after a first move to the vertex."""
         v = self._place[vertex]
+        try:
+            return self._deepen(v)
+        except Undecided:
+            if len(self._place) > _TABULATED:
+                raise
+        if v:
+            return not self._winning_first_moves >> v & 1
+        return (self._winning_first_moves & self._adjacent[0]).bit_count() >= self._needs[0]
+
+    def _deepen(self, v: int) -> bool:
         free = (1 << len(self._place)) - 1 & ~(1 | 1 << v)
         depth = 2
         while (outcome := self._run((v, free, depth))) is None:
             # Short forced wins are cheap to find. Past those, one pass to the end repeats least.
-            depth += depth // 2 if self._work < MAX_SEARCH // 50 else len(self._place)
+            depth += depth // 2 if self._work < _GLANCE else len(self._place)
         return outcome
+
+    @cached_property
+    def _winning_first_moves(self) -> int:
+        """The vertices that it wins to enter first, by induction over every set of free ones."""
+        import numpy as np
+
+        # A set leaves out the start, so vertex v is its bit v − 1.
+        n = len(self._place) - 1
+        sizes = np.bitwise_count(np.arange(2**n, dtype=np.uint32))
+        wins = np.zeros(2**n, np.uint32)
+        for size in range(1, n + 1):
+            layer = np.flatnonzero(sizes == size)
+            for sets in np.array_split(layer, len(layer) // 2**15 + 1):
+                found = np.zeros(len(sets), np.uint32)
+                for bit in range(n):
+                    replies = wins[sets ^ 1 << bit] & self._adjacent[bit + 1] >> 1
+                    found |= (np.bitwise_count(replies) < self._needs[bit + 1]) * np.uint32(
+                        1 << bit
+                    )
+                wins[sets] = found & sets
+        return int(wins[-1]) << 1
 
     def _run(self, question: Question) -> bool | None:
         """Drive the recursion from a list, since play can outlast Python's stack."""
@@ -130,7 +166,7 @@ class Search:
 
     def _spend(self, moves: int) -> None:
         self._work += (moves + 2) * (1 + len(self._adjacent) // 1000)
-        if self._work > MAX_SEARCH:
+        if self._work > (MAX_SEARCH if len(self._place) > _TABULATED else _GLANCE):
             raise Undecided(
                 f"geography: with blocking, {len(self._adjacent):,} vertices on or between "
                 "cycles are too many for the search to finish within its budget"

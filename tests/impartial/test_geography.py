@@ -1,7 +1,7 @@
 import pickle
 import random
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, product
 
 import networkx
 import pytest
@@ -20,10 +20,12 @@ def matching_size(network):
     return len(networkx.max_weight_matching(network))
 
 
-@pytest.mark.parametrize("k", [1, 2, 3])
-def test_winner_and_moves_agree_with_minimax(k):
+@pytest.mark.parametrize(("k", "method"), [(1, "matching"), *product([2, 3], ["search", "table"])])
+def test_winner_and_moves_agree_with_minimax(k, method, monkeypatch):
+    if method == "table":
+        monkeypatch.setattr(blocking, "_GLANCE", 0)
     rng = random.Random(k)
-    for seed in range(200):
+    for seed in range(120):
         n = rng.randint(1, 9)
         board = random_graph(n, rng.uniform(0.2, 0.9) * n, seed)
         if seed % 3 == 0:

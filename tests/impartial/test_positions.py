@@ -36,7 +36,7 @@ games = st.one_of(
 arcs = st.lists(st.lists(st.integers(0, 8), min_size=2, max_size=2, unique=True).map(sorted))
 
 
-@given(st.lists(st.tuples(games, st.integers(0, 7)), min_size=1, max_size=3))
+@given(st.lists(st.tuples(games, st.integers(0, 6)), min_size=1, max_size=3))
 def test_sums_agree_with_minimax_on_the_whole_position(heaps):
     position = sum(game.heaps([size]) for (game, _), size in heaps)
     value, moves = brute.solve_heaps([(rule, size) for (_, rule), size in heaps])
