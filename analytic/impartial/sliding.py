@@ -89,7 +89,7 @@ class Geography:
         k = self._k
         if k == 1:
             size = len(self.factor) - self._first_wins if self._is_tree else self._matching[1]
-            verdict = "every one covers" if self._first_wins else "some one misses"
+            verdict = "every one covers" if self._first_wins else "one of them misses"
             return (
                 f"a maximum matching of the start's component has size {size + self._first_wins}, "
                 f"and {size} without the start, so {verdict} the start"
