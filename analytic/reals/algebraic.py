@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 MAX_SHOWN_DEGREE = 64
 
 
-class _Polynomial(Equation):
+class PolynomialEquation(Equation):
+    """A polynomial with whole coefficients, set to zero."""
+
     effort = 2**16
 
     def __init__(self, polynomial: fmpz_poly) -> None:
@@ -42,7 +44,7 @@ class Algebraic(SimpleRoot):
     """The real root number `index`, from the left, of an irreducible polynomial."""
 
     def __init__(self, polynomial: fmpz_poly, index: int, low: fmpq, high: fmpq) -> None:
-        super().__init__(_Polynomial(polynomial), low, high)
+        super().__init__(PolynomialEquation(polynomial), low, high)
         self.polynomial, self.index = polynomial, index
 
     @property
