@@ -1,0 +1,2 @@
+from .listing import list_names as list_names
+from .reading import evaluate as evaluate

@@ -1,7 +1,7 @@
 """What one expression came to, as plain data that can cross from one process to another."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 Printed: TypeAlias = "str | bool | list[Printed] | None"
 
@@ -14,6 +14,13 @@ class Opinion:
     value: str | None = None
     #: None when there is no second value; `method` then says why.
     agrees: bool | None = None
+
+    def __str__(self) -> str:
+        if self.agrees is None:
+            return f"cross-check: {self.method}"
+        return (
+            f"cross-check {'agrees' if self.agrees else 'DISAGREES'}: {self.value} ({self.method})"
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +38,19 @@ class Answer:
     latex: str | None = None
     #: Whether `value` is the number itself, with nothing rounded away.
     whole: bool = False
+    #: What a reader should know about the value, such as that the draw jumps at this threshold.
+    note: str | None = None
     message: str | None = None
     place: tuple[str, int, int] | None = None
     opinions: tuple[Opinion, ...] = ()
+
+    @classmethod
+    def revive(cls, fields: dict[str, Any]) -> "Answer":
+        """The answer whose fields went through JSON."""
+        return cls(**revived(fields))
+
+
+def revived(fields: dict[str, Any]) -> dict[str, Any]:
+    """Fields that went through JSON, with their opinions and place as they were before."""
+    opinions = tuple(Opinion(**opinion) for opinion in fields["opinions"])
+    return {**fields, "opinions": opinions, "place": fields["place"] and tuple(fields["place"])}

@@ -1,0 +1,2 @@
+from .tabulation import Table as Table
+from .tabulation import table as table

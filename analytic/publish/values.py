@@ -6,7 +6,7 @@ from dataclasses import asdict
 from itertools import starmap
 
 from ..arguments import word
-from ..language.answers import Answer, Opinion
+from ..language.answers import Answer
 from ..notation.escaping import latex_text, markdown_text
 from .cells import math, plain
 from .layout import Layout
@@ -28,13 +28,6 @@ def render_answers(answers: Iterable[tuple[str | None, Answer]], layout: Layout)
     return filter(None, (write(name, answer, layout.group) for name, answer in answers))
 
 
-def _remark(opinion: Opinion) -> str:
-    if opinion.agrees is None:
-        return f"cross-check: {opinion.method}"
-    verdict = "agrees" if opinion.agrees else "DISAGREES"
-    return f"cross-check {verdict}: {opinion.value} ({opinion.method})"
-
-
 def _closed_form(answer: Answer) -> str | None:
     """The closed form of a number or list, if it says more than the digits do."""
     differs = answer.kind in ("number", "list") and answer.exact != plain(answer)
@@ -47,7 +40,8 @@ def _text(name: str | None, answer: Answer, group: bool) -> str:
     lines = [(f"{name} = " if name else "") + plain(answer, group)]
     if exact := _closed_form(answer):
         lines.append(f"  exact: {exact}")
-    lines += [f"  {_remark(opinion)}" for opinion in answer.opinions]
+    lines += [f"  {line}" for line in (answer.note or "").splitlines()]
+    lines += [f"  {opinion}" for opinion in answer.opinions]
     return "\n".join(lines) + "\n"
 
 
@@ -60,6 +54,8 @@ def _json(name: str | None, answer: Answer) -> str:
         fields["message"] = answer.message
     if name:
         fields["name"] = name
+    if answer.note:
+        fields["note"] = answer.note
     if answer.opinions:
         fields["cross_check"] = [asdict(opinion) for opinion in answer.opinions]
     return json.dumps(fields) + "\n"
@@ -83,7 +79,7 @@ def _latex(name: str | None, answer: Answer, group: bool) -> str:
         lines = [part for line in text.splitlines() for part in text_lines(line, LINE_WIDTH)]
     else:
         lines = math_lines(equation, LINE_WIDTH)
-    remarks = "".join(f"% {latex_text(_remark(opinion))}\n" for opinion in answer.opinions)
+    remarks = "".join(f"% {latex_text(str(opinion))}\n" for opinion in answer.opinions)
     if equation and len(lines) == 1:
         return f"\\[ {lines[0]} \\]\n{remarks}"
     body = " \\\\\n".join(
@@ -97,5 +93,5 @@ def _markdown(name: str | None, answer: Answer, group: bool) -> str:
     equation = _equation(name, answer, group)
     text = (f"{name}: " if name else "") + plain(answer)
     value = f"$${equation}$$" if equation else markdown_text(text)
-    remarks = "".join(f"- {markdown_text(_remark(opinion))}\n" for opinion in answer.opinions)
+    remarks = "".join(f"- {markdown_text(str(opinion))}\n" for opinion in answer.opinions)
     return f"{value}\n\n" + (remarks and remarks + "\n")

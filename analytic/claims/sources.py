@@ -1,0 +1,75 @@
+"""Where claims come from: claims files, manuscripts, and the catalog."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from ..errors import InvalidInput
+from ..files import FilePath, read_text
+from ..language.lines import Scope, is_definition
+from ..language.tokens import split_comment
+from .verdicts import Claim
+
+_ERRATUM = re.compile(r"erratum(?:\s*:\s*|\s+|$)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Source:
+    """The claims of one file."""
+
+    claims: list[Claim]
+    #: For a manuscript, the decimals that no check covers: (file, line, text).
+    unchecked: list[tuple[str, int, str]] | None = None
+
+
+def read_line(file: str, number: int, line: str, scope: Scope) -> Claim | None:
+    """The claim on one line of a claims file. A sound definition goes into the scope instead."""
+    statement, label = split_comment(line)
+    if erratum := _ERRATUM.match(statement):
+        statement = statement[erratum.end() :]
+    try:
+        if erratum or not is_definition(statement):
+            if not (statement or erratum):
+                return None
+            return Claim(file, number, statement, scope.read(statement), bool(erratum), label)
+        scope.define(statement)
+    except InvalidInput as error:
+        return Claim(file, number, statement, error.with_traceback(None), bool(erratum), label)
+    return None
+
+
+def read_lines(file: str, lines: Iterable[str], scope: Scope) -> Source:
+    """The claims in the lines of a claims file."""
+    scope = scope.copy()
+    claims = (read_line(file, number, line, scope) for number, line in enumerate(lines, 1))
+    source = Source([claim for claim in claims if claim is not None])
+    if not source.claims:
+        raise InvalidInput(f"{file} holds no claims")
+    return source
+
+
+def catalog_names() -> list[str]:
+    """The files of the built-in catalog, without their ending."""
+    entries = (files(__package__) / "catalog").iterdir()
+    return sorted(e.name.removesuffix(".claims") for e in entries if e.name.endswith(".claims"))
+
+
+def read_catalog(names: Iterable[str]) -> Iterator[Source]:
+    """Files of the built-in catalog."""
+    for name in names:
+        text = (files(__package__) / "catalog" / f"{name}.claims").read_text(encoding="utf-8")
+        yield read_lines(f"catalog/{name}.claims", text.split("\n"), Scope())
+
+
+def read_file(path: FilePath, scope: Scope) -> Source:
+    """The claims in a file. A name such as "jones" that is no file means one of the catalog."""
+    name = str(path).removeprefix("catalog/").removesuffix(".claims")
+    if not Path(path).exists() and name in catalog_names():
+        return next(read_catalog([name]))
+    if Path(path).suffix.lower() in (".tex", ".ltx", ".latex"):
+        from .manuscripts import read_manuscript
+
+        return read_manuscript(path, scope)
+    return read_lines(str(path), read_text(path).split("\n"), scope)

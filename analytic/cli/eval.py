@@ -1,0 +1,97 @@
+"""analytic eval."""
+
+import io
+import re
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+
+from ..errors import InvalidInput
+from ..language.answers import Answer
+from . import options as flags
+from .messages import complain, exit_status
+from .output import write
+
+_NAMED = re.compile(r"\s*(\\?[^\W\d]\w*)\s*=(?!=)(.*)", re.DOTALL)
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "expressions",
+        nargs="+",
+        metavar="EXPR",
+        help='an expression, a statement, or "name=EXPR"; - reads one a line from stdin',
+    )
+    flags.add_digits(parser)
+    flags.add_output(parser, ("text", "json", "latex", "markdown", "macros"))
+    flags.add_grouping(parser)
+    flags.add_definitions(parser)
+    flags.add_cross_check(parser)
+    flags.add_timeout(parser)
+
+
+def run(options: Namespace) -> int:
+    from ..publish.document import standalone
+    from ..publish.values import check_macro_names, render_answers
+
+    layout, outcomes = flags.layout_of(options), set()
+    lines: Iterable[str] = _lines(options.expressions)
+    if layout.format == "macros":
+        lines = list(lines)
+        check_macro_names([_split(line)[0] for line in lines if not line.startswith("let ")])
+
+    def reported() -> Iterator[tuple[str | None, Answer]]:
+        for name, answer in _answers(lines, options, layout.format):
+            outcomes.add(answer.status)
+            outcomes.update("failed" for opinion in answer.opinions if opinion.agrees is False)
+            if answer.status != "ok" and layout.format != "json":
+                complain(answer.status, str(answer.message), answer.place or (answer.input, 0, 0))
+            yield name, answer
+
+    chunks = render_answers(reported(), layout)
+    chunks = standalone(chunks, layout) if layout.standalone else chunks
+    write(chunks, options.output, succeeded=lambda: outcomes <= {"ok"})
+    return exit_status(outcomes)
+
+
+def _lines(arguments: list[str]) -> Iterator[str]:
+    from ..language.tokens import split_comment
+
+    for argument in arguments:
+        if argument != "-":
+            yield argument.strip()
+            continue
+        if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.encoding != "utf-8-sig":
+            sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
+        yield from filter(None, (split_comment(line)[0] for line in sys.stdin))
+
+
+def _split(line: str) -> tuple[str | None, str]:
+    named = _NAMED.fullmatch(line)
+    return (named[1], named[2].strip()) if named else (None, line)
+
+
+def _answers(
+    lines: Iterable[str], options: Namespace, format: str
+) -> Iterator[tuple[str | None, Answer]]:
+    from ..language.lines import Scope, is_definition
+    from ..language.questions import Question
+    from ..language.running import Runner
+    from ..language.vocabulary import built_in
+
+    scope, runner = Scope(options.let), Runner(options.timeout)
+    rounding = flags.rounding_of(options)
+    for line in lines:
+        name, text = _split(line)
+        try:
+            if is_definition(line):
+                scope.define(line)
+                continue
+            # "pi = 3" would be printed back as if it were true.
+            if name and format != "macros" and hasattr(built_in(name), "digits"):
+                raise InvalidInput(f"{name} is built in; to compare, write ==")
+            question = Question(scope.read(text), {}, rounding, True, options.cross_check)
+        except InvalidInput as error:
+            yield name, Answer(text, "invalid", message=str(error), place=error.place)
+        else:
+            yield name, next(runner.results([question]))

@@ -1,0 +1,97 @@
+"""The flags that commands share."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+from ..errors import InvalidInput
+from ..publish.layout import Layout
+
+if TYPE_CHECKING:
+    from ..reals.rounding import Rounding
+
+_ENDINGS = {".tex": "latex", ".md": "markdown", ".csv": "csv", ".json": "json", ".jsonl": "json"}
+
+
+def add_digits(parser: ArgumentParser) -> None:
+    """--digits, --decimals and --rounding."""
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--digits", type=int, metavar="N", help="significant digits (default 30)")
+    either.add_argument("--decimals", type=int, metavar="N", help="decimal places instead")
+    parser.add_argument(
+        "--rounding", choices=("nearest", "down"), default="nearest", help="down truncates"
+    )
+
+
+def add_output(parser: ArgumentParser, formats: Sequence[str]) -> None:
+    """--format and -o, and --standalone if there is LaTeX."""
+    parser.add_argument(
+        "--format", choices=formats, type=str.lower, help="default: by the ending of FILE, or text"
+    )
+    parser.add_argument("-o", "--output", metavar="FILE", help="write to this file")
+    if "latex" in formats:
+        parser.add_argument("--standalone", action="store_true", help="a whole LaTeX document")
+    parser.set_defaults(formats=formats)
+
+
+def add_definitions(parser: ArgumentParser) -> None:
+    """--let."""
+    parser.add_argument(
+        "--let", action="append", default=[], metavar="NAME=EXPR", help='define: "F(x) = x*e1(x)"'
+    )
+
+
+def add_timeout(parser: ArgumentParser) -> None:
+    """--timeout."""
+    parser.add_argument(
+        "--timeout", type=float, metavar="SECONDS", help="give up on an expression after this long"
+    )
+
+
+def add_cross_check(parser: ArgumentParser) -> None:
+    """--cross-check."""
+    parser.add_argument(
+        "--cross-check", action="store_true", help="also compute by an independent method"
+    )
+
+
+def add_grouping(parser: ArgumentParser) -> None:
+    """--group."""
+    parser.add_argument("--group", action="store_true", help="set digits in groups of three")
+
+
+def add_scale(parser: ArgumentParser) -> None:
+    """--jobs, --scheduler and --resume."""
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--jobs", type=int, default=1, metavar="N", help="use N processes")
+    either.add_argument("--scheduler", metavar="ADDRESS", help="use the Dask cluster there")
+    parser.add_argument(
+        "--resume",
+        action="store_true",
+        help="with -o: compute only what an earlier run left undone",
+    )
+
+
+def rounding_of(options: Namespace) -> Rounding:
+    """The rounding that the flags ask for."""
+    from ..language.questions import rounding_for
+
+    return rounding_for(options.digits, options.decimals, options.rounding)
+
+
+def layout_of(options: Namespace) -> Layout:
+    """The format and layout that the flags ask for."""
+    standalone, group, siunitx = (
+        getattr(options, flag, False) for flag in ("standalone", "group", "siunitx")
+    )
+    implied = _ENDINGS.get(PurePath(options.output or "").suffix.lower())
+    default = (
+        "latex" if standalone or siunitx else implied if implied in options.formats else "text"
+    )
+    chosen = options.format or default
+    if (standalone or siunitx) and chosen != "latex":
+        raise InvalidInput(f"--{'standalone' if standalone else 'siunitx'} needs --format latex")
+    return Layout(chosen, standalone, group, siunitx)

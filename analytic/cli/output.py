@@ -1,0 +1,37 @@
+"""Results to stdout or to a file."""
+
+import shutil
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from ..files import replacing
+
+
+class _Abandoned(Exception):
+    """The results are not to take the place of the file."""
+
+
+def write(
+    chunks: Iterable[str], output: str | None, succeeded: Callable[[], bool] = lambda: True
+) -> None:
+    """Write each chunk as it arrives.
+
+    A file is put in place only at the end. If by then the run has not `succeeded`, an existing
+    file stays as it was, and what there is goes to stdout instead.
+    """
+    if output is None or output == "-":
+        for chunk in chunks:
+            sys.stdout.write(chunk)
+            sys.stdout.flush()
+        return
+    try:
+        with replacing(output) as scratch:
+            with scratch.open("w", encoding="utf-8", errors="backslashreplace") as file:
+                file.writelines(chunks)
+            if not succeeded() and (Path(output).is_file() or not scratch.stat().st_size):
+                with scratch.open(encoding="utf-8") as file:
+                    shutil.copyfileobj(file, sys.stdout)
+                raise _Abandoned
+    except _Abandoned:
+        print(f"{output} was left as it was", file=sys.stderr)

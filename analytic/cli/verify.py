@@ -1,0 +1,80 @@
+"""analytic verify."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
+
+from ..errors import InvalidInput
+from . import options as flags
+from .messages import complain, exit_status
+from .output import write
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="a claims file, a .tex manuscript, - for stdin, or a catalog file such as jones",
+    )
+    parser.add_argument(
+        "-e",
+        dest="statements",
+        action="append",
+        default=[],
+        metavar="STATEMENT",
+        help="check this statement",
+    )
+    parser.add_argument("--strict", action="store_true", help='count "agrees" as undecided')
+    flags.add_digits(parser)
+    flags.add_output(parser, ("text", "json", "latex", "markdown"))
+    flags.add_definitions(parser)
+    flags.add_cross_check(parser)
+    flags.add_timeout(parser)
+    flags.add_scale(parser)
+
+
+def run(options: Namespace) -> int:
+    from ..claims.reports import render_report
+    from ..claims.sources import Source, read_file, read_lines
+    from ..claims.verdicts import Claim, Verdict
+    from ..claims.verification import gather
+    from ..language.lines import Scope
+    from ..publish.document import standalone
+    from .long_runs import runner_for
+
+    layout, scope = flags.layout_of(options), Scope(options.let)
+    if options.output and os.path.realpath(options.output) in map(os.path.realpath, options.files):
+        raise InvalidInput(f"-o would overwrite {options.output}, which is being checked")
+
+    def read(file: str) -> Source:
+        try:
+            if file != "-":
+                return read_file(file, scope)
+            text = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+            return read_lines("<stdin>", text.splitlines(), scope)
+        except InvalidInput as error:  # one bad file doesn't stop the others
+            return Source([Claim(file, 0, "", error)])
+
+    sources = [read(file) for file in options.files]
+    if options.statements:
+        lines = [line for text in options.statements for line in text.split("\n")]
+        sources.append(read_lines("-e", lines, scope))
+    claims, tally = gather(sources, options.strict, options.cross_check)
+
+    def reported(verdicts: Iterable[Verdict]) -> Iterator[Verdict]:
+        for verdict in verdicts:
+            if verdict.verdict == "invalid":
+                where = f"{verdict.file}:{verdict.line}: " if verdict.line else ""
+                complain("invalid", where + verdict.message, verdict.place)
+            yield verdict
+
+    with runner_for(options, len(claims), Verdict._revive) as runner:
+        chunks = render_report(reported(runner.results(claims)), layout.format, tally)
+        write(
+            standalone(chunks, layout) if layout.standalone else chunks,
+            options.output,
+            succeeded=lambda: "invalid" not in tally.outcomes and not runner.lost,
+        )
+    return exit_status(tally.outcomes)

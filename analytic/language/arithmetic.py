@@ -1,0 +1,52 @@
+"""The operators, on whatever values the language can make."""
+
+import math
+from typing import Any
+
+from ..arguments import brief
+from ..errors import InvalidInput
+from ..reals.number import Real, is_formula
+from ..reals.operations import apply
+
+_OPERATIONS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "^": "power"}
+
+
+def is_numeric(value: object) -> bool:
+    """Whether the value is a finite number or a formula."""
+    return type(value) is int or isinstance(value, Real) or is_formula(value)
+
+
+def operate(operator: str, left: Any, right: Any) -> Any:
+    """left <operator> right. Whole numbers give an int unless they are divided."""
+    if is_numeric(left) and is_numeric(right):
+        result = apply(_OPERATIONS[operator], left, right)
+        whole = type(left) is type(right) is int and operator != "/"
+        if whole and result._rational is not None and result._rational.q == 1:
+            return int(result._rational.p)
+        return result
+    if operator == "+" and hasattr(type(left), "attributes") and hasattr(left, "__add__"):
+        total = left.__add__(right)  # positions of impartial games add
+        if total is not NotImplemented:
+            return total
+    odd = right if is_numeric(left) else left
+    raise InvalidInput(f"{operator} needs finite numbers or formulas, not {describe(odd)}")
+
+
+def negate(value: Any) -> Any:
+    """-value."""
+    return -value if isinstance(value, float) and math.isinf(value) else operate("-", 0, value)
+
+
+def fold(operator: str, values: list[Any]) -> Any:
+    """The sum or product of many values, taken in pairs so that exact numbers stay short."""
+    while len(values) > 1:
+        pairs = zip(values[::2], values[1::2], strict=False)
+        values = [operate(operator, *pair) for pair in pairs] + values[len(values) // 2 * 2 :]
+    return values[0] if values else int(operator == "*")
+
+
+def describe(value: object) -> str:
+    """A value in a message, with a way on if it has attributes."""
+    attributes = getattr(type(value), "attributes", ())
+    way_on = f" (ask for one of .{', .'.join(attributes)})" if attributes else ""
+    return brief(value) + way_on

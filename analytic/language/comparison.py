@@ -1,0 +1,240 @@
+"""Whether a relation holds between two values."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from flint import arb, fmpq, fmpz
+
+from ..arguments import brief
+from ..errors import InvalidInput, Undecided
+from ..reals import operations
+from ..reals.number import Rational, Real, is_open, real
+from ..reals.precision import working
+from ..reals.rounding import Rounding
+from .arithmetic import describe, is_numeric
+from .printed import PrintedNumber
+
+#: An equality with no proof "agrees" if its sides share this many digits.
+AGREEING_DIGITS = 1000
+
+_SIGNS = {"==": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
+_SAMPLES = ("0.371", "0.829", "1.613", "2", "3", "7", "41.57", "-0.447", "-3", "-12.93")
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    verdict: Literal["proved", "agrees", "refuted"]
+    message: str
+
+
+def _judged(holds: bool, message: str) -> Judgement:
+    return Judgement("proved" if holds else "refuted", message)
+
+
+def compare(left: Any, relation: str, right: Any) -> Judgement:
+    """The verdict on left <relation> right. It raises Undecided where there is none."""
+    numbers = [is_numeric(side) or isinstance(side, float) for side in (left, right)]
+    if all(numbers):
+        if isinstance(left, float) or isinstance(right, float):
+            rank = [side if isinstance(side, float) else 0 for side in (left, right)]
+            side = (rank[0] > rank[1]) - (rank[0] < rank[1])
+            return _judged(
+                side in _SIGNS[relation], f"the sides are {brief(left)} and {brief(right)}"
+            )
+        if is_open(left) or is_open(right):
+            return _identity(left, relation, right)
+        return _compare_numbers(real(left), relation, real(right))
+    if relation not in ("==", "!="):
+        raise InvalidInput(
+            f"{relation} compares numbers, not {describe(right if numbers[0] else left)}"
+        )
+    found = _compare_others(left, right)
+    if relation == "==":
+        return found
+    if found.verdict == "agrees":
+        raise Undecided(f"the sides are not proved equal, but {found.message}")
+    return _judged(found.verdict == "refuted", found.message)
+
+
+def _compare_others(left: Any, right: Any) -> Judgement:
+    if isinstance(left, list | tuple) and isinstance(right, list | tuple):
+        if len(left) != len(right):
+            return _judged(False, f"the lists have {len(left)} and {len(right)} items")
+        found, undecided = _judged(True, "the lists are the same"), None
+        for i, (x, y) in enumerate(zip(left, right, strict=True)):
+            if type(x) is type(y) is int and x == y:
+                continue
+            try:
+                item = compare(x, "==", y)
+            except Undecided as error:
+                undecided = error
+                continue
+            if item.verdict == "refuted":
+                return _judged(False, f"at item [{i}], {item.message}")
+            found = item if item.verdict == "agrees" else found
+        if undecided:
+            raise undecided
+        return found
+    for side in (left, right):
+        if not (is_numeric(side) or side is None or isinstance(side, str | bool | list | tuple)):
+            raise InvalidInput(f"only numbers, words and lists compare, not {describe(side)}")
+    if type(left) is type(right) and left == right:
+        return _judged(True, f"both sides are {brief(left)}")
+    # A vertex may be a word or a number, and a move may be missing; other mixtures are slips.
+    if any(isinstance(s, bool | list | tuple) for s in (left, right)) and not (
+        type(left) is type(right) or left is None or right is None
+    ):
+        raise InvalidInput(f"can't compare {brief(left)} with {brief(right)}")
+    return _judged(False, f"the sides are {brief(left)} and {brief(right)}")
+
+
+def _compare_numbers(left: Real, relation: str, right: Real) -> Judgement:
+    try:
+        side = _order(left, right)
+    except Undecided:
+        if relation == "==" and _agree(left, right):
+            return Judgement(
+                "agrees", f"no proof, but the sides agree to {AGREEING_DIGITS:,} digits"
+            )
+        raise
+    if side == 0:
+        return _judged(0 in _SIGNS[relation], f"both sides are exactly {_shown(left, 15)}")
+    holds, digits = side in _SIGNS[relation], 15
+    while digits < 60 and _shown(left, digits) == _shown(right, digits):
+        digits += 15
+    if _shown(left, digits) == _shown(right, digits):
+        return _judged(holds, f"the left side minus the right is {_shown(left - right, 6)}")
+    return _judged(holds, f"the sides are {_shown(left, digits)} and {_shown(right, digits)}")
+
+
+def _order(left: Real, right: Real) -> int:
+    try:
+        return operations.compare(left, right)
+    except Undecided:  # common terms may hide a difference too small to see, as in 1 + e^(−10⁶)
+        from ..reals.formulas import formula
+
+        difference = real(formula(left) - formula(right))
+        with working(128):
+            if difference.ball().contains(0):
+                raise
+        return difference.sign()
+
+
+def _agree(left: Real, right: Real) -> bool:
+    """Whether the sides share their first 1,000 digits; for a zero, 1,000 places."""
+    bits = math.ceil(AGREEING_DIGITS * math.log2(10))
+    for precision in (bits + 64, 2 * bits):
+        with working(precision):
+            x, y = left.ball(), right.ball()
+            scale = arb(1) if x.contains(0) and y.contains(0) else x.abs_lower()
+            if x.overlaps(y) and abs(x - y) < scale * arb((1, -bits)):
+                return True
+    return False
+
+
+def _shown(number: Real, digits: int) -> str:
+    if number._rational is not None and number._rational.height_bits() < 64:
+        return str(number._rational)
+    try:
+        return number.digits(digits)
+    except (InvalidInput, Undecided):
+        return "a number with undecided digits"
+
+
+def _identity(left: Any, relation: str, right: Any) -> Judgement:
+    """An equality of formulas, for all values at which both sides are defined."""
+    from ..reals.effort import bounded
+    from ..reals.formulas import formula, substitute
+    from ..reals.identities import vanishes
+
+    left, right = formula(left), formula(right)
+    symbols = sorted(left.free_symbols | right.free_symbols, key=str)
+    advice = f"give its values, as in: for {symbols[0]} = 1..10, or: for {symbols[0]} in [0, 1]"
+    if relation != "==":
+        raise InvalidInput(f"{symbols[0]} is a free symbol: {advice}")
+    if bounded(lambda: vanishes(left - right)):
+        return _judged(True, "an identity, by algebra")
+    agreed = 0
+    for i in range(len(_SAMPLES)):
+        point = {x: _SAMPLES[(i + 3 * j) % len(_SAMPLES)] for j, x in enumerate(symbols)}
+        try:
+            found = _compare_numbers(substitute(left, point), "==", substitute(right, point))
+        except InvalidInput:
+            continue
+        if found.verdict == "refuted":
+            where = ", ".join(f"{x} = {value}" for x, value in point.items())
+            return _judged(False, f"at {where}, {found.message}")
+        agreed += 1
+    if agreed < 2:
+        raise Undecided(f"algebra did not prove it, and it is undefined at most points: {advice}")
+    message = f"no proof, but the sides agree to {AGREEING_DIGITS:,} digits at {agreed} points"
+    return Judgement("agrees", message)
+
+
+def compare_printed(value: Any, printed: PrintedNumber) -> Judgement:
+    """Whether the printed digits are those of the value, rounded or truncated."""
+    if not is_numeric(value) or is_open(value):
+        raise InvalidInput(f"~ needs a number on its left, not {describe(value)}")
+    # In units of the last printed place, with the printed sign taken out of both.
+    side = -1 if printed.mantissa < 0 else 1
+    scaled, digits = real(value) * (side / printed.unit), fmpq(abs(printed.mantissa))
+    with working(printed.mantissa.bit_length() + 96):
+        near = scaled.ball() - digits
+        surely_rounded = abs(near) < 0.5 and not printed.truncated
+        if surely_rounded and near.contains(0) and scaled._rational is None:
+            return _judged(True, "the digits are the value, rounded")
+    excess = scaled - digits
+    if excess._rational == 0:
+        return _judged(True, "the digits are the value exactly")
+    truncated = excess < 1 and (excess >= 0 if digits else excess > -1)
+    if printed.truncated and truncated:
+        return _judged(True, "the digits are the value, truncated")
+    try:
+        rounded = surely_rounded or abs(excess) <= Rational(fmpq(1, 2))
+    except Undecided:
+        if not truncated:
+            raise
+        rounded = False
+    if not printed.truncated and (rounded or truncated):
+        ways = ["rounded"] * rounded + ["truncated"] * truncated
+        return _judged(True, f"the digits are the value, {' and also '.join(ways)}")
+    note = "; the dots say that the digits are truncated, but they are rounded" * rounded
+    return _judged(False, _correction(real(value), printed) + note)
+
+
+def right_digits(value: Real, printed: PrintedNumber, truncated: bool) -> fmpz:
+    """The mantissa that the value has, to the last printed place."""
+    return fmpz((value / printed.unit).decimals(0, "down" if truncated else "nearest"))
+
+
+def written_like(printed: PrintedNumber, mantissa: fmpz) -> str:
+    """Other digits, to the same last place and with the same dots and percent sign."""
+    exponent = printed.exponent + 2 * printed.percent
+    text = Rounding(len(str(abs(mantissa))), places=not mantissa and exponent <= 0).text(
+        (mantissa, exponent)
+    )
+    digits, mark, power = text.partition("e")
+    return digits + "…" * printed.truncated + mark + power + "%" * printed.percent
+
+
+def _first_difference(given: str, right: str) -> int:
+    """The place of the first significant digit at which two mantissas differ."""
+    if len(given) != len(right) or given[0] != right[0]:
+        return 1
+    pairs = zip(given.lstrip("-"), right.lstrip("-"), strict=True)
+    return next((place for place, (x, y) in enumerate(pairs, 1) if x != y), 1)
+
+
+def _correction(value: Real, printed: PrintedNumber) -> str:
+    with working(64):
+        far_larger = abs(value.ball()) > (abs(printed.mantissa) + 1) * printed.unit * 10**6
+    if far_larger or not (right := right_digits(value, printed, printed.truncated)):
+        return f"wrong from its 1st digit: the value is {_shown(value, 15)}"
+    given = str(printed.mantissa)
+    texts = [str(right), str(right_digits(value, printed, True))]
+    place = max(_first_difference(given, text) for text in texts)
+    ending = "th" if 10 < place % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return (
+        f"wrong from its {place}{ending} digit: the right digits are {written_like(printed, right)}"
+    )

@@ -1,0 +1,278 @@
+"""Trees to values."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+from flint import fmpq
+
+from ..arguments import brief, integer
+from ..errors import AnalyticError, InvalidInput
+from ..reals.functions import factorial, sqrt, symbol
+from ..reals.number import Rational, Real, _spell, is_formula, is_open
+from .arithmetic import describe, fold, is_numeric, negate, operate
+from .lines import BINDERS, bound_by
+from .syntax import Attribute, Call, Chain, Definition, Index, List, Literal, Name, Node, Unary
+from .tokens import error_at
+from .vocabulary import attributes_of, built_in, suggestion
+
+#: The values of variables. They hold inside definitions too.
+Bindings: TypeAlias = Mapping[str, Any]
+
+#: A sum or product whose terms exist only at whole numbers has at most this many.
+MAX_TERMS = 10**6
+_FEW_TERMS = 100
+
+_REMEMBERED: dict[tuple[str, str], Any] = {}
+
+
+def value_of(node: Node, bindings: Bindings) -> Any:
+    """The value of an expression. An error learns the innermost place that it came from."""
+    try:
+        return _EVALUATORS.get(type(node), _unreadable)(node, bindings)
+    except AnalyticError as error:
+        error.place = error.place or (node.source, node.start, node.end)
+        raise
+
+
+def _unreadable(node: Node, bindings: Bindings) -> Any:
+    raise InvalidInput("this uses a definition that could not be read")
+
+
+def _literal(node: Literal, bindings: Bindings) -> Any:
+    return Rational(node.value) if isinstance(node.value, fmpq) else node.value
+
+
+def _name(node: Name, bindings: Bindings) -> Any:
+    name, definition = node.name, node.definition
+    if name in bindings:
+        return bindings[name]
+    if definition is not None and definition.parameters is None:
+        return _defined(definition, bindings)
+    value = built_in(name)
+    if definition is not None or inspect.isfunction(value):
+        hint = " (Euler's constant is euler_gamma)" if name == "gamma" else ""
+        raise InvalidInput(f"{name} is a function: give its arguments, as in {name}(…){hint}")
+    return symbol(name) if value is None else value
+
+
+def _defined(definition: Definition, bindings: Bindings) -> Any:
+    """A definition's value. It is remembered, so that the lines below share one game."""
+    body = definition.body
+    used = [(name, bindings[name]) for name in sorted(body.names & bindings.keys())]
+    reads_files = not body.names.isdisjoint(("graph", "hypergraph"))
+    if reads_files or not all(is_numeric(value) for _, value in used):
+        return value_of(body, bindings)
+    key = (body.digest, _spell([(name, type(value) is int, value) for name, value in used]))
+    value = _REMEMBERED.get(key)
+    if value is None:
+        if len(_REMEMBERED) >= 1000:
+            _REMEMBERED.clear()
+        value = _REMEMBERED[key] = value_of(body, bindings)
+    return list(value) if isinstance(value, list) else value
+
+
+def _chain(node: Chain, bindings: Bindings) -> Any:
+    value = value_of(node.operands[0], bindings)
+    for operator, operand in zip(node.operators, node.operands[1:], strict=True):
+        value = operate(operator, value, value_of(operand, bindings))
+    return value
+
+
+def _unary(node: Unary, bindings: Bindings) -> Any:
+    value = value_of(node.operand, bindings)
+    if node.operator == "()":
+        return value
+    return {"-": negate, "√": sqrt, "!": factorial}[node.operator](value)  # type: ignore[operator]
+
+
+def _list(node: List, bindings: Bindings) -> list[Any]:
+    return [value_of(item, bindings) for item in node.items]
+
+
+def _index(node: Index, bindings: Bindings) -> Any:
+    items = value_of(node.owner, bindings)
+    if not isinstance(items, list | tuple):
+        raise InvalidInput(f"only a list has items, and this is {describe(items)}")
+    index = integer(value_of(node.index, bindings), "an index")
+    if not -len(items) <= index < len(items):
+        raise InvalidInput(f"a list of {len(items)} has no item {brief(index)}; the first is [0]")
+    return items[index]
+
+
+def _member(node: Attribute, bindings: Bindings) -> Any:
+    owner = value_of(node.owner, bindings)
+    known = attributes_of(owner)
+    if node.name not in known:
+        hint = suggestion(node.name, known) or (f"; it has .{', .'.join(known)}" if known else "")
+        message = f"{brief(node.owner.text)[1:-1]} has no attribute {node.name}{hint}"
+        raise error_at(node.source, node.end - len(node.name), node.end, message)
+    return getattr(owner, node.name)
+
+
+def _attribute(node: Attribute, bindings: Bindings) -> Any:
+    value = _member(node, bindings)
+    if inspect.ismethod(value):
+        raise InvalidInput(f".{node.name} takes arguments: write .{signature_of(value)}")
+    return value
+
+
+def _call(node: Call, bindings: Bindings) -> Any:
+    head = node.function
+    if isinstance(head, Name) and head.definition is not None:
+        return _defined(head.definition, bindings_inside(node, head.definition, bindings))
+    function = built_in(head.name) if isinstance(head, Name) else _member(head, bindings)  # type: ignore[arg-type]
+    if not (inspect.isfunction(function) or inspect.ismethod(function)):
+        name = head.name  # type: ignore[attr-defined]
+        if isinstance(head, Attribute):
+            raise InvalidInput(f".{name} takes no arguments: leave out the brackets")
+        define = f", or define it with: let {name}(x) = …" if function is None else ""
+        raise InvalidInput(f"{name} is not a function: for a product write {name}*(…){define}")
+    if isinstance(head, Name) and head.name in BINDERS:
+        return _call_binder(head.name, function, node, bindings)
+    if isinstance(head, Name) and head.name == "pgf":
+        bindings = _without_x(node, bindings)
+    return invoke(function, *arguments_of(node, bindings))
+
+
+def arguments_of(node: Call, bindings: Bindings) -> tuple[list[Any], dict[str, Any]]:
+    """The values of a call's arguments, with Python's spelling of their names."""
+    keywords = {
+        name + "_" * (name == "lambda"): value_of(value, bindings) for name, value in node.keywords
+    }
+    return [value_of(argument, bindings) for argument in node.arguments], keywords
+
+
+def bindings_inside(node: Call, definition: Definition, bindings: Bindings) -> Bindings:
+    """The bindings under which a call of a defined function evaluates its body."""
+    parameters = definition.parameters or ()
+    given = [*zip(parameters, node.arguments, strict=False), *node.keywords]
+    if len(node.arguments) > len(parameters) or sorted(n for n, _ in given) != sorted(parameters):
+        raise InvalidInput(f"the arguments don't fit {definition.name}({', '.join(parameters)})")
+    return {**bindings, **{name: value_of(argument, bindings) for name, argument in given}}
+
+
+def invoke(function: Callable[..., Any], arguments: list[Any], keywords: dict[str, Any]) -> Any:
+    """Call a function; if the arguments don't fit it, say what it takes."""
+    try:
+        return function(*arguments, **keywords)
+    except TypeError:
+        try:
+            inspect.signature(function).bind(*arguments, **keywords)
+        except TypeError as mismatch:
+            cause = str(mismatch).replace("lambda_", "lambda")
+            usage = signature_of(function)
+            raise InvalidInput(f"{function.__name__}: {cause}; write {usage}") from None
+        raise
+
+
+def signature_of(function: Callable[..., Any]) -> str:
+    """How the language calls a function, as in `tree_game(law, blocking=1, misere=false)`."""
+    parts = []
+    for name, parameter in inspect.signature(function).parameters.items():
+        name = name.removesuffix("_")
+        if parameter.kind is parameter.VAR_POSITIONAL:
+            parts.append(f"{name}…")
+        elif parameter.default is None:
+            parts.append(f"[{name}]")
+        elif parameter.default is not parameter.empty:
+            parts.append(f"{name}={brief(parameter.default)}")
+        elif name != "self":
+            parts.append(name)
+    return f"{function.__name__}({', '.join(parts)})"
+
+
+def _symbols_in(node: Node, bindings: Bindings, apart_from: str) -> set[str]:
+    """The names of the free symbols that variables would bring into an expression."""
+    values = [bindings[name] for name in node.names & bindings.keys() if name != apart_from]
+    found: set[str] = set()
+    while values:
+        value = values.pop()
+        if isinstance(value, list):
+            values += value
+        found.update(map(str, getattr(value, "free_symbols", ())))
+    return found
+
+
+def _without_x(node: Call, bindings: Bindings) -> Bindings:
+    if "x" in _symbols_in(node, bindings, "x"):
+        raise InvalidInput("pgf: x is its own variable, so give its parameter another letter")
+    return {**bindings, "x": symbol("x")}
+
+
+def _call_binder(name: str, function: Callable[..., Any], node: Call, bindings: Bindings) -> Any:
+    """Call `root(f, x, a, b)` or its kin, with x free inside f whatever it means outside."""
+    variables = bound_by(node)
+    if not variables:
+        return invoke(function, *arguments_of(node, bindings))
+    body, inner = node.arguments[0], dict(bindings)
+    for variable in variables.values():
+        if built_in(variable.name) is not None:
+            message = f"{name}: {variable.name} is built in, so it can't be the variable"
+            raise error_at(variable.source, variable.start, variable.end, message)
+
+    def outer(i: int) -> Any:
+        argument = node.arguments[i]
+        if i not in variables:
+            return value_of(argument, bindings)
+        bounds = [value_of(end, bindings) for end in argument.children()[1:]]
+        own = inner[variables[i].name]
+        return [own, *bounds] if isinstance(argument, List) else own
+
+    first = next(iter(variables.values())).name
+    indices = _indices(node, bindings) if name in ("sum", "product") else None
+    few = indices is not None and not indices[_FEW_TERMS:]
+    if not few:
+        for variable in variables.values():
+            inner[variable.name] = _fresh(variable.name, name, body, bindings)
+        try:
+            formula = value_of(body, inner)
+        except InvalidInput:  # as for tchoukaillon(n).length, which needs a number
+            if name == "subs" and len(node.arguments) == 3:
+                return value_of(body, {**bindings, first: outer(2)})
+            if indices is None or indices[MAX_TERMS:]:
+                raise
+        else:
+            keywords = {key: value_of(value, bindings) for key, value in node.keywords}
+            arguments = [formula, *map(outer, range(1, len(node.arguments)))]
+            result = invoke(function, arguments, keywords)
+            if name == "diff" and first in bindings and is_open(result):
+                return built_in("subs")(result, inner[first], bindings[first])
+            return result
+    assert indices is not None
+    terms = [value_of(body, {**bindings, first: i}) for i in indices]
+    return fold("+" if name == "sum" else "*", [int(name != "sum"), *terms])
+
+
+def _fresh(variable: str, binder: str, body: Node, bindings: Bindings) -> Any:
+    """A symbol for a bound variable, renamed if a value in the formula already holds its name."""
+    if binder in ("diff", "subs") and variable not in bindings:
+        return symbol(variable)
+    taken, name, copy = _symbols_in(body, bindings, variable), variable, 0
+    while name in taken or (copy and (name in body.names or built_in(name) is not None)):
+        copy += 1
+        name = f"{variable}{copy}"
+    return symbol(name)
+
+
+def _indices(node: Call, bindings: Bindings) -> range | None:
+    """The range of a sum or product, if its ends are plainly whole numbers and in order."""
+    if len(node.arguments) != 4 or node.keywords:
+        return None
+    ends = [value_of(end, bindings) for end in node.arguments[2:]]
+    first, last = (end._rational if isinstance(end, Real) else end for end in ends)
+    if any(is_formula(end) or getattr(end, "denominator", 0) != 1 for end in (first, last)):
+        return None
+    return range(int(first), int(last) + 1) if first <= last else None
+
+
+_EVALUATORS: dict[type, Callable[[Any, Bindings], Any]] = {
+    Literal: _literal,
+    Name: _name,
+    Chain: _chain,
+    Unary: _unary,
+    List: _list,
+    Index: _index,
+    Attribute: _attribute,
+    Call: _call,
+}

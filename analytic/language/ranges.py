@@ -1,0 +1,120 @@
+"""The points of ranges such as `k = 1..10`, `2..4:0.25` and `0.9,0.95`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from ..arguments import brief
+from ..errors import InvalidInput
+from ..reals.number import Rational, Real, real
+from ..reals.rounding import Rounding
+from .evaluation import Bindings, value_of
+from .syntax import Clause, Node, Run
+from .tokens import error_at
+
+MAX_POINTS = 10**7
+
+
+class Point(NamedTuple):
+    """A value for each variable, and how each is written."""
+
+    bindings: Bindings
+    labels: tuple[str, ...]
+
+
+def points(clauses: Sequence[Clause], bindings: Bindings) -> Iterator[Point]:
+    """Every combination of the clauses' values. A later range may use an earlier variable."""
+    if not clauses:
+        yield Point(bindings, ())
+        return
+    clause, rest = clauses[0], clauses[1:]
+    for value, label in _values(clause, bindings):
+        bound = {**bindings, clause.variable: value}
+        if not rest:
+            yield Point(bound, (label,))
+            continue
+        for point in points(rest, bound):
+            yield Point(point.bindings, (label, *point.labels))
+
+
+def count_points(clauses: Sequence[Clause], bindings: Bindings) -> int:
+    """How many points there are; none, or more than the limit, is an error."""
+    count = _count(clauses, bindings)
+    if not 0 < count <= MAX_POINTS:
+        empty = "the range is empty; to count down, give a negative step, as in 10..1:-1"
+        message = f"the range has more than {MAX_POINTS:,} points, the limit" if count else empty
+        raise error_at(clauses[-1].source, clauses[-1].start, clauses[-1].end, message)
+    return count
+
+
+def _count(clauses: Sequence[Clause], bindings: Bindings) -> int:
+    if not clauses:
+        return 1
+    clause, rest = clauses[0], clauses[1:]
+    own = sum(_run(item, bindings)[2] if isinstance(item, Run) else 1 for item in clause.items)
+    if own > MAX_POINTS:
+        return own
+    if all(clause.variable not in later.names for later in rest):
+        return own * _count(rest, bindings)
+    total = 0
+    for value, _ in _values(clause, bindings):
+        total += _count(rest, {**bindings, clause.variable: value})
+        if total > MAX_POINTS:
+            break
+    return total
+
+
+def _run(run: Run, bindings: Bindings) -> tuple[Real, Real, int]:
+    """A run's first value, its step and its length."""
+    try:
+        first, last, step = (
+            real(1 if node is None else value_of(node, bindings), "each part of a range")
+            for node in (run.first, run.last, run.step)
+        )
+        if not step:
+            raise InvalidInput("the step of a range can't be 0")
+    except InvalidInput as error:
+        error.place = error.place or (run.source, run.start, run.end)
+        raise
+    return first, step, max(0, (last - first) // step + 1)
+
+
+def _values(clause: Clause, bindings: Bindings) -> Iterator[tuple[Any, str]]:
+    for item in clause.items:
+        if not isinstance(item, Run):
+            value = value_of(item, bindings)
+            yield value, _label(value, item)
+            continue
+        first, step, count = _run(item, bindings)
+        if first._rational is None or step._rational is None:
+            for i in range(count):
+                value = first + i * step
+                yield value, _label(value, None)
+            continue
+        places = _places(first._rational, step._rational)
+        for i in range(count):
+            fraction = first._rational + i * step._rational
+            value = int(fraction.p) if fraction.q == 1 else Rational(fraction)
+            yield value, _decimal(fraction, places)
+
+
+def _places(*fractions: fmpq) -> int | None:
+    """How many decimal places write all of these exactly, if a readable number do."""
+    return next((n for n in range(101) if all(10**n % f.q == 0 for f in fractions)), None)
+
+
+def _decimal(fraction: fmpq, places: int | None) -> str:
+    if not places:
+        return str(fraction)
+    rounding = Rounding(places, places=True)
+    return rounding.text(rounding.of_fraction(fraction))
+
+
+def _label(value: Any, node: Node | None) -> str:
+    fraction = fmpq(value) if type(value) is int else getattr(value, "_rational", None)
+    if fraction is not None:
+        return _decimal(fraction, _places(fraction))
+    if isinstance(value, str):
+        return value
+    return brief(value) if node is None else node.text

@@ -1,0 +1,175 @@
+"""What the parser makes of a line. A tree carries the definitions that it uses, and pickles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+
+from flint import fmpq
+
+from .printed import PrintedNumber
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A span of a line."""
+
+    source: str
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source[self.start : self.end]
+
+    def children(self) -> tuple[Node, ...]:
+        return ()
+
+    def walk(self) -> Iterator[Node]:
+        """This node and all within it, from the left; not those inside definitions."""
+        pending = [self]
+        while pending:
+            yield (node := pending.pop())
+            pending += reversed(node.children())
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Every name that it mentions, inside its definitions too."""
+        found: set[str] = set()
+        for node in self.walk():
+            if isinstance(node, Name):
+                found |= {node.name, *(node.definition.body.names if node.definition else ())}
+        return frozenset(found)
+
+    @cached_property
+    def digest(self) -> str:
+        """Text that two trees share only if they and their definitions read the same."""
+        used = [n.definition for n in self.walk() if isinstance(n, Name) and n.definition]
+        parts = [self.text, *((d.name, d.parameters, d.body.digest) for d in used)]
+        return blake2b(ascii(parts).encode(), digest_size=16).hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """`let name = body`, or `let name(parameters) = body`."""
+
+    name: str
+    parameters: tuple[str, ...] | None
+    body: Node
+    #: How deeply the body nests, counting the definitions that it uses.
+    depth: int
+
+
+@dataclass(frozen=True, eq=False)
+class Literal(Node):
+    """A number, a string, true, false or inf."""
+
+    value: int | fmpq | str | bool | float
+
+
+@dataclass(frozen=True, eq=False)
+class Unreadable(Node):
+    """The body of a definition that could not be read."""
+
+
+@dataclass(frozen=True, eq=False)
+class Name(Node):
+    name: str
+    definition: Definition | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Chain(Node):
+    """Operands joined from the left by + and -, or by * and /; or two joined by ^."""
+
+    operands: tuple[Node, ...]
+    operators: tuple[str, ...]
+
+    def children(self) -> tuple[Node, ...]:
+        return self.operands
+
+
+@dataclass(frozen=True, eq=False)
+class Unary(Node):
+    """-x, √x or x!, or (x) with the operator "()"."""
+
+    operator: str
+    operand: Node
+
+    def children(self) -> tuple[Node, ...]:
+        return (self.operand,)
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Node):
+    function: Node
+    arguments: tuple[Node, ...]
+    keywords: tuple[tuple[str, Node], ...]
+
+    def children(self) -> tuple[Node, ...]:
+        return (self.function, *self.arguments, *(value for _, value in self.keywords))
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute(Node):
+    owner: Node
+    name: str
+
+    def children(self) -> tuple[Node, ...]:
+        return (self.owner,)
+
+
+@dataclass(frozen=True, eq=False)
+class Index(Node):
+    owner: Node
+    index: Node
+
+    def children(self) -> tuple[Node, ...]:
+        return (self.owner, self.index)
+
+
+@dataclass(frozen=True, eq=False)
+class List(Node):
+    items: tuple[Node, ...]
+
+    def children(self) -> tuple[Node, ...]:
+        return self.items
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Node):
+    """first..last, or first..last:step."""
+
+    first: Node
+    last: Node
+    step: Node | None
+
+    def children(self) -> tuple[Node, ...]:
+        return (self.first, self.last, *filter(None, [self.step]))
+
+
+@dataclass(frozen=True, eq=False)
+class Clause(Node):
+    """`variable = values and runs`, or `variable in [a, b]` if `continuous`."""
+
+    variable: str
+    items: tuple[Node, ...]
+    continuous: bool
+
+    def children(self) -> tuple[Node, ...]:
+        return self.items
+
+
+@dataclass(frozen=True, eq=False)
+class Statement(Node):
+    """Sides joined by relations; or one side, which is true or is `printed` so."""
+
+    sides: tuple[Node, ...]
+    relations: tuple[str, ...]
+    printed: PrintedNumber | None
+    clauses: tuple[Clause, ...]
+
+    def children(self) -> tuple[Node, ...]:
+        return (*self.sides, *self.clauses)

@@ -1,0 +1,66 @@
+"""The names and attributes that the language can reach: those that the packages export."""
+
+from difflib import get_close_matches
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+from .. import choice, graphs, impartial, mancala, positional, reals, trees
+from .tokens import is_symbol
+
+SUBJECTS: dict[str, ModuleType] = {
+    "Numbers and your own constants": reals,
+    "Games on random trees": trees,
+    "Best choice": choice,
+    "Tchoukaillon": mancala,
+    "Graphs and hypergraphs": graphs,
+    "Impartial games": impartial,
+    "Positional games": positional,
+}
+ALIASES = {"ln": "log"}
+
+_HOMES = {
+    name: package for package in SUBJECTS.values() for name in package.__all__ if name.islower()
+}
+_HINTS = {
+    "lambertw": "lambert_w",
+    "oo": "inf",
+    "infinity": "inf",
+    "ceiling": "ceil",
+    "prod": "product",
+    "int": "integral",
+    "integrate": "integral",
+    "lam": "lambda",
+    "golden_ratio": "phi",
+}
+
+
+@cache
+def _look_up(name: str) -> Any:
+    value = getattr(_HOMES[name], name)
+    return None if getattr(value, "python_only", False) else value
+
+
+def built_in(name: str) -> Any:
+    """What a built-in name stands for; None for any other name."""
+    name = ALIASES.get(name, name)
+    return _look_up(name) if name in _HOMES else None
+
+
+def attributes_of(value: object) -> tuple[str, ...]:
+    """The attributes that the language may ask of this value."""
+    return getattr(type(value), "attributes", ())
+
+
+def suggestion(name: str, known: list[str] | tuple[str, ...]) -> str:
+    """The end of a message about an unknown name."""
+    close = get_close_matches(name.lower()[:80], known, n=1, cutoff=0.7)
+    return f"; did you mean {close[0]}?" if close else ""
+
+
+def unknown_name(name: str, defined: list[str]) -> str:
+    """The message for a name that is neither built in, defined nor a free symbol."""
+    hint = suggestion(_HINTS.get(name.lower(), name), [*_HOMES, *defined, "inf", "lambda", "theta"])
+    if not hint and len(name) <= 3 and all(map(is_symbol, name)):
+        hint = f"; for a product write {'*'.join(name)}"
+    return f"unknown name {name[:80]}" + (hint or "; `analytic list` shows the names")
