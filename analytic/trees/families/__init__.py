@@ -1,0 +1,1 @@
+"""Games whose law has one free parameter, and the values at which draws start or stop."""

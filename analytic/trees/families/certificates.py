@@ -1,0 +1,147 @@
+"""Proofs of what a family does on a stretch of parameters: nothing changes, or one thing does.
+
+A cell of points left of the centre is *clear* if h(x) > x on it, or if h′ < 1 on it. The greatest
+point left of the centre with h(x) ≤ x has h(x) = x and h′ ≥ 1, so it lies in no clear cell. Hence
+there is no draw if every cell is clear, and otherwise only the other cells matter.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from flint import arb
+
+from .recursion import Recursion, meet
+from .threshold import Kind
+
+#: The cells that one proof may examine before its stretch is split instead.
+MAX_CELLS = 400
+_SHAPE_CELLS = 48
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """The draws change at most once on the stretch: at any solution in it with x in `window`."""
+
+    kind: Kind
+    window: arb
+    starts: bool
+
+
+class Prover:
+    """Proves statements about one family, and counts the cells that it examines."""
+
+    def __init__(self, recursion: Recursion) -> None:
+        self._h = recursion
+        self.cells = 0
+
+    def settle(self, t: arb, inward: int = 0) -> bool | Crossing | None:
+        """Whether every parameter in the ball has draws or none has; a `Crossing`; or None.
+
+        `inward` is 1 or −1 if the ball holds the lower or upper end of the law's range, and the
+        answer then leaves that end out.
+        """
+        h, middle = self._h, t.mid()
+        self.cells += 10
+        centre = h.centre(t)
+        margin, rate = h.margin(centre, t)
+        margin = meet(margin, h.margin(h.centre(middle), middle)[0] + rate * (t - middle))
+        if margin < 0:
+            return True
+        unclear = self._unclear(centre, t)
+        if not isinstance(unclear, list):
+            return unclear
+        if not unclear:
+            return False
+        low, high = min(cell[0] for cell in unclear), max(cell[1] for cell in unclear)
+        if high < centre:
+            if low.is_zero() and self._loses_its_leaves(high, t, inward):
+                return False
+            return self._fold(low, high, t)
+        if not (low < centre and (margin > 0 or _sign(rate)) and self._slope_decides(low, t)):
+            return None
+        return False if margin > 0 else Crossing("flip", centre, bool(rate < 0))
+
+    def _unclear(self, centre: arb, t: arb) -> list[tuple[arb, arb]] | Literal[True] | None:
+        """The cells that aren't clear; or True on finding h(x) ≤ x left of the centre."""
+        h, unclear = self._h, []
+        cells = deque([(arb(0), h.value(arb(0), t), centre.upper().min(arb(1)))])
+        for _ in range(MAX_CELLS):
+            if not cells:
+                return unclear
+            self.cells += 1
+            low, least, high = cells.popleft()
+            if least > high:  # h rises
+                continue
+            box, middle = low.union(high), ((low + high) / 2).mid()
+            slope = h.slope(box, t)
+            if slope < 1:
+                continue
+            value = h.value(middle, t)
+            if value < middle < centre:
+                return True
+            spread = (slope - 1) * (box - middle)
+            if value - middle + spread > 0:
+                continue
+            if not value.is_finite():
+                return None
+            if spread.rad() < value.rad() or box.rad() * 64 < t.rad() * t.rad() * centre.lower():
+                unclear.append((low, high))
+            else:
+                cells += [(low, least, middle), (middle, value, high)]
+        return None
+
+    def _throughout(self, low: arb, high: arb, holds: Callable[[arb], bool]) -> bool:
+        """Whether a test on balls passes on every cell of some partition of [low, high]."""
+        cells = [(low, high)]
+        for _ in range(_SHAPE_CELLS):
+            self.cells += 1
+            low, high = cells.pop()
+            if not holds(low.union(high)):
+                middle = ((low + high) / 2).mid()
+                if not holds(middle):
+                    return False
+                cells += [(low, middle), (middle, high)]
+            if not cells:
+                return True
+        return False
+
+    def _slope_decides(self, low: arb, t: arb) -> bool:
+        """Whether there is a fixed point between `low` and the centre only if the centre repels."""
+        h = self._h
+        if not h.value(low, t) > low:
+            return False
+        if h.play == "escape":
+            return self._throughout(low, arb(1), lambda x: h.partials(x, t).xx > 0)
+
+        # g maps [low, g(low)] into itself. If its Schwarzian derivative is negative there, so is
+        # that of h, and h′ has no positive local minimum: h then has at most three fixed points.
+        def schwarzian_is_negative(x: arb) -> bool:
+            g = h.inner.taylor(x, t, 4)
+            return bool(g[1] < 0 and g[1] * g[3] < g[2] * g[2])
+
+        return self._throughout(low, h.inner.value(low, t).upper(), schwarzian_is_negative)
+
+    def _fold(self, low: arb, high: arb, t: arb) -> Crossing | None:
+        """If h is convex here and moves one way with t, it touches the diagonal once at most."""
+        window = low.union(high)
+        side = _sign(self._h.partials(window.mid(), t).t)
+
+        def holds(x: arb) -> bool:
+            partials = self._h.partials(x, t)
+            return bool(partials.xx > 0 and side * partials.t > 0)
+
+        if side and self._throughout(low, high, holds):
+            return Crossing("fold", (window.mid() + arb(0, window.rad() * 0.99)), side < 0)
+        return None
+
+    def _loses_its_leaves(self, high: arb, t: arb, inward: int) -> bool:
+        """Whether h(x) − x rises on [0, high] from h(0), which can be 0 only at the range's end."""
+        if not inward * self._h.partials(arb(0), t).t > 0:
+            return False
+        return self._throughout(arb(0), high, lambda x: self._h.slope(x, t) > 1)
+
+
+def _sign(ball: arb) -> int:
+    return 1 if ball > 0 else -1 if ball < 0 else 0

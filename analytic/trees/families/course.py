@@ -1,0 +1,122 @@
+"""The choice of method for a family, and its course between the bounds that were asked for."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from ...arguments import brief
+from ...errors import InvalidInput, Undecided
+from ...reals.number import Number, Real, is_formula, is_open, real
+from ...reals.operations import ZERO
+from ..classical import Binomial, Poisson
+from ..finite import Uniform
+from .family import Family
+from .intervals import Course, Interval
+from .slope_test import as_katz, by_slope
+from .threshold import Threshold
+
+#: Up to this degree of the discriminant, elimination comes before ball arithmetic.
+_QUICK_ELIMINATION = 200
+#: Up to this degree it takes over where ball arithmetic meets a degenerate point.
+MAX_ELIMINATION = 1500
+
+
+class Survey(NamedTuple):
+    """A family on an interval: whether it has draws at first, and its thresholds.
+
+    The first threshold may be the interval's left end, if draws start there.
+    """
+
+    span: Interval
+    draws: bool
+    thresholds: list[Threshold]
+
+
+def survey(family: Family, a: Number | None, b: Number | None, first: bool) -> Survey:
+    """The family between the bounds, each of which is the law's own by default.
+
+    With `first`, it may leave out what comes after draws first start.
+    """
+    asked = Interval(_bound(family, a, -1), _bound(family, b, 1))
+    if asked.low is not None and asked.high is not None and asked.low >= asked.high:
+        raise InvalidInput(
+            f"{family.caller}: the lower bound, {brief(asked.low)}, "
+            f"must be less than the upper, {brief(asked.high)}"
+        )
+    valid = _range(family, asked)
+    span = asked.within(valid)
+    course = _course(family, span, valid, first)
+    draws, inside = bool(next(course)), []
+    for found in course:
+        assert isinstance(found, Threshold)
+        if span.low is not None and (found < span.low if found.starts else found <= span.low):
+            draws = found.starts
+        elif span.high is None or found < span.high:
+            inside.append(found)
+    return Survey(span, draws, inside)
+
+
+def _bound(family: Family, value: Number | None, side: int) -> Real | None:
+    if value is None or (isinstance(value, float) and value == side * math.inf):
+        return None
+    if is_formula(value) and value == side * math.inf:
+        return None
+    return real(value, f"{family.caller}: the {'upper' if side > 0 else 'lower'} bound")
+
+
+def _range(family: Family, asked: Interval) -> Interval:
+    law = family.game.law
+    if isinstance(law, Poisson) and law.mean == family.t and all(end is None for end in asked):
+        return Interval(ZERO, None)
+    from .ranges import own_range
+
+    return own_range(family, asked)
+
+
+def _course(family: Family, span: Interval, valid: Interval, first: bool) -> Course:
+    law, k = family.game.law, family.game.blocking
+    # If a₀ ≥ a₁ ≥ …, then x·g(x) rises, so it can't be the same at both points of a 2-cycle.
+    if family.play == "normal" and k == 1 and law._is_falling():
+        return iter([False])
+    if isinstance(law, Binomial | Uniform) and is_open(law._parameters[0]):
+        raise InvalidInput(
+            f"{family.caller}: in {brief(law)}, {family.t} takes whole values only, and a "
+            f"threshold needs a real parameter; make a table over {family.t} instead"
+        )
+    katz = as_katz(family)
+    course = by_slope(family, katz, valid) if katz else None
+    return _in_general(family, span, valid, first) if course is None else course
+
+
+def _in_general(family: Family, span: Interval, valid: Interval, first: bool) -> Course:
+    from .exact import curve, eliminated
+    from .sweep import swept
+
+    if _never_ends(family):
+        return iter([True])
+    if (zeros := curve(family, _QUICK_ELIMINATION)) is not None:
+        return eliminated(family, zeros, valid)
+    found: list[bool | Threshold] = []
+    try:
+        for item in swept(family, span, valid):
+            found.append(item)
+            if first and isinstance(item, Threshold) and item.starts and span.surrounds(item):
+                break
+    except Undecided:
+        if (zeros := curve(family, MAX_ELIMINATION)) is None:
+            raise
+        return eliminated(family, zeros, valid)
+    return iter(found)
+
+
+def _never_ends(family: Family) -> bool:
+    """Whether the mover always has a move that can't be blocked, so that 0 is a fixed point."""
+    import sympy
+
+    derivative = family.generating
+    for _ in range(family.game.blocking if family.play == "normal" else 1):
+        if derivative.xreplace({family.x: sympy.S.Zero}) != 0:
+            return False
+        derivative = derivative.diff(family.x)
+    return True

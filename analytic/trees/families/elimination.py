@@ -1,0 +1,126 @@
+"""Exact algebra for families whose map is a quotient of polynomials with rational coefficients."""
+
+from __future__ import annotations
+
+from functools import reduce
+from itertools import combinations
+from typing import TYPE_CHECKING, TypeAlias
+
+from flint import fmpz_mpoly, fmpz_mpoly_ctx, fmpz_poly
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+#: A map of higher degree in either variable is left to ball arithmetic.
+MAX_MAP_DEGREE = 64
+#: No resultant is taken whose degree might be higher than this.
+MAX_RESULTANT_DEGREE = 1000
+
+_RING = fmpz_mpoly_ctx.get(("x", "t"), "lex")
+X, T = _RING.gens()
+_ONE = _RING.constant(1)
+
+Quotient: TypeAlias = tuple[fmpz_mpoly, fmpz_mpoly]
+
+
+class _NotSmall(Exception):
+    """The formula is not a quotient of polynomials of moderate degree."""
+
+
+def quotient(expression: Expr, x: Expr, t: Expr) -> Quotient | None:
+    """The formula in lowest terms, if it is rational in x and t and of moderate degree."""
+
+    def walk(node: Expr) -> Quotient:
+        if node in (x, t):
+            return (X if node == x else T), _ONE
+        if node.is_Rational:
+            return _ONE * node.p, _ONE * node.q
+        if node.is_Add or node.is_Mul:
+            return reduce(_add if node.is_Add else _multiply, map(walk, node.args))
+        if node.is_Pow and node.exp.is_Integer:
+            top, bottom = walk(node.base)[:: 1 if node.exp > 0 else -1]
+            n = abs(int(node.exp))
+            if n * max(1, *top.degrees(), *bottom.degrees()) <= MAX_MAP_DEGREE:
+                return top**n, bottom**n
+        raise _NotSmall
+
+    try:
+        return walk(expression)
+    except _NotSmall:
+        return None
+
+
+def _add(first: Quotient, second: Quotient) -> Quotient:
+    return _lowest(first[0] * second[1] + second[0] * first[1], first[1] * second[1])
+
+
+def _multiply(first: Quotient, second: Quotient) -> Quotient:
+    return _lowest(first[0] * second[0], first[1] * second[1])
+
+
+def _lowest(top: fmpz_mpoly, bottom: fmpz_mpoly) -> Quotient:
+    common = top.gcd(bottom)
+    top, bottom = top / common, bottom / common
+    if max(*top.degrees(), *bottom.degrees()) > MAX_MAP_DEGREE:
+        raise _NotSmall
+    return top, bottom
+
+
+def _degree(function: Quotient, index: int) -> int:
+    return max(int(part.degrees()[index]) for part in function)
+
+
+def fixed_points(outer: Quotient, inner: Quotient, limit: int) -> fmpz_mpoly | None:
+    """The numerator of outer(inner(x)) − x, unless its discriminant's degree might pass `limit`."""
+    n = _degree(outer, 0)
+    if 2 * n * _degree(inner, 0) * (n * _degree(inner, 1) + _degree(outer, 1)) > limit:
+        return None
+    top, bottom = (
+        sum(
+            (c * T**j * inner[0] ** i * inner[1] ** (n - i) for (i, j), c in part.terms()),
+            0 * _ONE,
+        )
+        for part in outer
+    )
+    return (top - X * bottom) / top.gcd(bottom)
+
+
+def flip_equations(g: Quotient) -> tuple[fmpz_mpoly, fmpz_mpoly]:
+    """The numerators of g(x) − x and of g′(x) + 1, the second reduced by the first."""
+    top, bottom = g
+    return top - X * bottom, top.derivative("x") - X * bottom.derivative("x") + bottom
+
+
+def eliminate(first: fmpz_mpoly, second: fmpz_mpoly, name: str) -> fmpz_poly | None:
+    """A non-zero polynomial in the other variable that vanishes at every common zero."""
+    (a, b), (c, d) = first.degrees(), second.degrees()
+    if a * d + b * c > MAX_RESULTANT_DEGREE * 8:
+        return None
+    index = "xt".index(name)
+    free = [p for p in (first, second) if p.degrees()[index] == 0]
+    resultant = free[0] if free else first.resultant(second, name)
+    return None if resultant.is_zero() else univariate(resultant)
+
+
+def of_parameter(polynomial: fmpz_poly) -> fmpz_mpoly:
+    """A polynomial in t as one in x and t."""
+    return _RING.from_dict({(0, j): c for j, c in enumerate(polynomial.coeffs()) if c})
+
+
+def univariate(polynomial: fmpz_mpoly) -> fmpz_poly:
+    """A polynomial that holds only one of the two variables."""
+    terms = {int(sum(powers)): c for powers, c in polynomial.terms()}
+    return fmpz_poly([terms.get(j, 0) for j in range(max(terms, default=0) + 1)])
+
+
+def events(curve: fmpz_mpoly) -> list[fmpz_poly]:
+    """Polynomials in t, between whose roots the number of zeros of the curve in [0, 1] is constant.
+
+    That number changes only where two zeros meet, one passes 0 or 1, or a whole factor vanishes.
+    """
+    factors = [factor for factor, _ in curve.factor()[1]]
+    moving = [factor for factor in factors if factor.degrees()[0] > 0]
+    found = [factor.subs({"x": end}) for factor in factors for end in (0, 1)]
+    found += [factor.resultant(factor.derivative("x"), "x") for factor in moving]
+    found += [first.resultant(second, "x") for first, second in combinations(moving, 2)]
+    return [univariate(event) for event in found if not event.is_constant()]

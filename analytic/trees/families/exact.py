@@ -1,0 +1,72 @@
+"""The course of a small rational family, by elimination: it holds at degenerate points too."""
+
+from itertools import pairwise
+from math import prod
+
+from flint import arb, fmpq, fmpq_poly, fmpz_mpoly, fmpz_poly
+
+from ...reals.algebraic import real_roots
+from ...reals.number import Real
+from ...reals.precision import working
+from .certificates import Prover
+from .contacts import threshold_at
+from .elimination import events, fixed_points, quotient
+from .family import Family
+from .intervals import Course, Interval
+from .sweep import settled
+from .threshold import Threshold
+
+#: A map with more blocking is too long for algebra.
+MAX_EXACT_BLOCKING = 12
+
+
+def curve(family: Family, limit: int, swapped: bool = False) -> fmpz_mpoly | None:
+    """A polynomial in x and t whose zeros are the fixed points of h, if it is small enough.
+
+    `swapped` composes the two maps in the other order.
+    """
+    x, t = family.x, family.t
+    if family.game.blocking > MAX_EXACT_BLOCKING or not quotient(family.generating, x, t):
+        return None
+    inner, outer = (quotient(formula, x, t) for formula in family.maps[:: -1 if swapped else 1])
+    return None if inner is None or outer is None else fixed_points(outer, inner, limit)
+
+
+def eliminated(family: Family, zeros: fmpz_mpoly, span: Interval) -> Course:
+    """The course on an interval, given the family's `curve`."""
+    if zeros.is_zero():
+        yield True
+        return
+    roots = real_roots(prod(events(zeros), start=fmpz_poly([1])))
+    points = [root for root in roots if span.surrounds(root)]
+    samples = [Interval(*pair).sample() for pair in pairwise([span.low, *points, span.high])]
+    states = [_has_draws(zeros, sample) for sample in samples]
+    yield states[0]
+    for point, (left, right), (before, after) in zip(
+        points, pairwise(samples), pairwise(states), strict=True
+    ):
+        if before != after:
+            found = _classified(family, point, left, right)
+            yield Threshold(family, point, after) if found is None else found
+
+
+def _has_draws(zeros: fmpz_mpoly, t: Real) -> bool:
+    """Whether h has two fixed points in [0, 1] at this fraction."""
+    assert t._rational is not None
+    coefficients = [fmpq(0)] * (int(zeros.degrees()[0]) + 1)
+    for (i, j), c in zeros.terms():
+        coefficients[i] += c * t._rational**j
+    return sum(0 <= root <= 1 for root in real_roots(fmpq_poly(coefficients))) > 1
+
+
+def _classified(family: Family, point: Real, left: Real, right: Real) -> Threshold | None:
+    """The threshold with its kind and fixed points, unless it is too degenerate for balls."""
+    prover = Prover(family.recursion)
+    for bits in (16, 48):
+        with working(64 + 2 * bits):
+            middle = point.ball()
+            reach = (middle - left.ball()).min(right.ball() - middle) * arb((1, -bits))
+            found = settled(family, prover, middle - reach, middle + reach)
+        if isinstance(found, Threshold) and found._contact:  # the stretch holds no other event
+            return threshold_at(found._contact, found.starts, point)
+    return None

@@ -1,0 +1,66 @@
+"""A game with one free parameter, and the forms of it that the solvers work with."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from ...arguments import brief
+from ...errors import InvalidInput
+from ..games import EscapeGame, Game, TreeGame
+from ..laws import fresh_symbol
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+    from .recursion import Recursion
+
+Play = Literal["normal", "misere", "escape"]
+
+
+class Family:
+    """A game whose law has the one free symbol t. `caller` starts each message about it."""
+
+    def __init__(self, game: object, caller: str) -> None:
+        if not isinstance(game, Game):
+            raise InvalidInput(
+                f"{caller}: give a game with a free parameter, such as "
+                f"tree_game(poisson(lambda)), not {brief(game)}"
+            )
+        symbols = game.law.free_symbols
+        if len(symbols) != 1:
+            has = ", ".join(sorted(map(str, symbols))) or "none"
+            raise InvalidInput(
+                f"{caller}: the law must have exactly one free symbol, as poisson(lambda) has; "
+                f"{brief(game.law)} has {has}"
+            )
+        self.game, self.caller, (self.t,) = game, caller, symbols
+        self.play: Play = (
+            "escape" if isinstance(game, EscapeGame) else "misere" if game.misere else "normal"
+        )
+        #: What starts and stops at a threshold.
+        self.outcome = "escapes" if self.play == "escape" else "draws"
+
+    @cached_property
+    def x(self) -> Expr:
+        """The variable of the maps."""
+        return fresh_symbol("xzsu", [self.t])
+
+    @cached_property
+    def generating(self) -> Expr:
+        """f(x)."""
+        return self.game.law.generating(self.x)
+
+    @cached_property
+    def maps(self) -> tuple[Expr, Expr]:
+        """The inner and the outer map of the two-move recursion, as formulas."""
+        if self.play != "escape":
+            return (self.game.map(self.x),) * 2
+        return tuple(TreeGame(self.game.law, 1, misere).map(self.x) for misere in (True, False))
+
+    @cached_property
+    def recursion(self) -> Recursion:
+        """The same on balls."""
+        from .recursion import Recursion
+
+        return Recursion(self.generating, self.x, self.t, self.game.blocking, self.play)

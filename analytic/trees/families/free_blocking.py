@@ -1,0 +1,52 @@
+"""The Poisson threshold as a formula in the blocking number."""
+
+import sympy
+from flint import fmpq
+from sympy import Expr
+
+from ...arguments import brief
+from ...errors import InvalidInput
+from ...notation.template import Template
+from ...reals.atoms import Rule
+from ...reals.formulas import formula
+from ...reals.jets import Jet, nan_like
+from ...reals.number import Real, real
+from .family import Family
+from .queries import blocking_root
+from .slope_test import as_katz
+
+
+class BlockingRoot(Rule):
+    """k ↦ x₀, which is defined at whole numbers only."""
+
+    definition = ("blocking_root",)
+
+    def at(self, *arguments: Real) -> Real:
+        return real(blocking_root(*arguments))
+
+    def over(self, *jets: Jet) -> Jet:
+        (k,) = jets
+        if hasattr(k, "is_integer") and k.is_integer() and k > 0:
+            return self.at(real(k.fmpz())).ball()
+        return nan_like(k)
+
+    def displayed(self, *arguments: Expr) -> Expr:
+        return Template("blocking_root({0})", "x_0({0})", *arguments)
+
+
+def critical_mean(k: Expr, root: Expr) -> Expr:
+    """−1/G′(x₀), where G′(y) = −y^(k−1) e^(−y)/(k − 1)! is the slope of the Poisson map."""
+    return sympy.factorial(k - 1) * sympy.exp(root) / root ** (k - 1)
+
+
+def critical_formula(family: Family) -> Expr:
+    """The critical parameter of a Poisson family whose blocking number is a formula."""
+    katz, k = as_katz(family), formula(family.game.blocking)
+    if katz and katz.c == fmpq(0) and family.t not in k.free_symbols:
+        rate = katz.mean / family.t
+        if not rate.free_symbols and real(rate) > 0:
+            return critical_mean(k, BlockingRoot()(k)) / rate
+    raise InvalidInput(
+        f"{family.caller}: give blocking a value, not {brief(k)}; it may be left free only in "
+        "normal play with a law such as poisson(lambda)"
+    )

@@ -1,0 +1,61 @@
+"""Intervals of parameters, and what a solver reports about one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from ...reals.closed_forms import simplest_between
+from ...reals.number import Rational, Real
+from ...reals.operations import ZERO
+from ...reals.precision import ends
+from .threshold import Threshold
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+#: Whether there are draws at the left end, and then each threshold in ascending order.
+Course: TypeAlias = Iterator[bool | Threshold]
+
+
+class Interval(NamedTuple):
+    """The numbers between two ends, where None is an infinite one."""
+
+    low: Real | None
+    high: Real | None
+
+    def surrounds(self, point: Real) -> bool:
+        """Whether the point lies strictly inside."""
+        return (self.low is None or self.low < point) and (self.high is None or point < self.high)
+
+    def within(self, whole: Interval) -> Interval:
+        """The interval with the ends of `whole` in place of those that it lacks."""
+        return Interval(*(b if a is None else a for a, b in zip(self, whole, strict=True)))
+
+    def sample(self) -> Real:
+        """A simple fraction well inside."""
+        low, high = self
+        if low is None:
+            return ZERO if high is None else ZERO + (high.__floor__() - 1)
+        if high is None:
+            return ZERO + (low.__floor__() + 2)
+        third, bits = (high - low) / 3, 16
+        while True:
+            left = ends((low + third).enclosure(bits))[1]
+            right = ends((high - third).enclosure(bits))[0]
+            if left < right:
+                return Rational(simplest_between(left, right))
+            bits *= 4
+
+    def text(self, t: Expr) -> str:
+        """The open interval, as a message shows it."""
+        low, high = (None if end is None else _short(end) for end in self)
+        if low is None or high is None:
+            return f"{t} > {low}" if low else f"{t} < {high}" if high else f"all {t}"
+        return f"{t} near {low}" if low == high else f"{low} < {t} < {high}"
+
+
+def _short(end: Real) -> str:
+    if end._rational is not None and end._rational.height_bits() < 30:
+        return str(end)
+    return end.digits(10)

@@ -1,0 +1,100 @@
+"""Normal play where the slope test decides: Poisson, binomial and negative binomial laws.
+
+These are Katz's laws, whose generating function has f·f″ = (1 + c)·f′² for a constant c. With
+the mean u they have f(1 − x) = (1 + cux)^(−1/c), or e^(−ux) if c = 0. So the game's map is
+g(x) = G(ux), and in z = y/(1 + cy)
+
+    G(y) = (1 − cz)^(1/c) Σ_{j<k} w_j z^j,      w_j = Π_{i<j} (1 + ic)/(i + 1).
+
+Eliminating u from g(α) = α and g′(α) = −1 leaves G + yG′ = 0 at y = uα, which is
+Σ_{j<k} w_j z^j = k w_k z^k. By Descartes' rule that has one positive root.
+
+For c ≤ 1 the Schwarzian derivative of g is never positive, so there is a draw exactly when the
+mean is past the one at that root. For c ≥ 1 the root has cz ≥ 1, which no y reaches: yG(y) rises,
+so it differs at the two points of any 2-cycle, where it would have to be the same.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from flint import arb, arb_poly, fmpq, fmpz, fmpz_poly
+
+from ...errors import Undecided
+from ...reals.algebraic import MAX_SHOWN_DEGREE, PolynomialEquation, as_root
+from ...reals.functions import exp
+from ...reals.newton import SimpleRoot
+from ...reals.number import Rational, Real, real
+from ...reals.precision import working
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+
+class Onset(NamedTuple):
+    """Where draws begin: the root z, the mean there, and the fixed point α."""
+
+    root: Real
+    mean: Real
+    fixed_point: Real
+
+
+def has_onset(c: fmpq, k: int) -> bool:
+    """Whether some mean has a draw. None has if no node can have k children."""
+    return bool(c < 1 and 1 + (k - 1) * c > 0)
+
+
+def onset(c: fmpq, k: int) -> Onset:
+    """The solution of g(α) = α and g′(α) = −1, for a family that has one."""
+    polynomial = slope_polynomial(c, k)
+    z = positive_root(polynomial)
+    top = Rational(fmpq(polynomial[k], -polynomial[0]))  # k·w_k, as w_0 = 1
+    growth = exp(z) if c == 0 else (1 - z * c) ** (-1 / c)
+    mean = growth / (z ** (k - 1) * top * (1 - z * c))
+    return Onset(z, real(mean), real(z**k * top / growth))
+
+
+def slope_polynomial(c: fmpq, k: int) -> fmpz_poly:
+    """A positive multiple of k w_k z^k − Σ_{j<k} w_j z^j."""
+    a, b = c.p, c.q
+    rising, falling = [fmpz(1)], [b]
+    for j in range(k):
+        rising.append(rising[-1] * (b + j * a))
+        falling.append(falling[-1] * b * (k - 1 - j))
+    return fmpz_poly([*(-rising[j] * falling[k - 1 - j] for j in range(k)), rising[k]])
+
+
+def positive_root(polynomial: fmpz_poly) -> Real:
+    """The positive root of a polynomial whose leading coefficient alone is positive."""
+    if polynomial.degree() == 1:
+        return Rational(fmpq(-polynomial[0], polynomial[1]))
+    return _PositiveRoot(polynomial)
+
+
+class _PositiveRoot(SimpleRoot):
+    def __init__(self, polynomial: fmpz_poly) -> None:
+        k = polynomial.degree()
+        with working(96):
+            head = arb_poly(-polynomial.truncate(k))
+            slope, top, z = head.derivative(), arb(polynomial[k]), arb(k)
+            # log(head/z^k) is convex and falling in log z, so Newton's method can't go astray.
+            for _ in range(200):
+                value = head(z)
+                step = (value / (top * z**k)).log() / (k - z * slope(z) / value)
+                z = (z * step.exp()).mid()
+                if abs(step) < 2.0**-36:
+                    break
+            low, high = (z - z * 2.0**-56).mid(), (z + z * 2.0**-56).mid()
+            if not (head(low) > top * low**k and head(high) < top * high**k):
+                raise Undecided("can't bracket the root of the slope condition")
+        super().__init__(PolynomialEquation(polynomial), low, high)
+        self.polynomial = polynomial
+
+    @property
+    def _definition(self) -> tuple[object, ...]:  # type: ignore[override]
+        return ("positive root", self.equation.definition)
+
+    def _closed_form(self) -> Expr | None:
+        if self.polynomial.degree() > MAX_SHOWN_DEGREE:
+            return None
+        return as_root(self, self.polynomial).exact

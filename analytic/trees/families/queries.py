@@ -1,0 +1,106 @@
+"""The questions that can be asked of a family."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from flint import fmpq
+
+from ...arguments import brief, integer
+from ...errors import InvalidInput
+from ...reals.number import Number, Real, is_open
+from ..games import MAX_BLOCKING, Game
+from .course import survey
+from .family import Family
+from .katz import positive_root, slope_polynomial
+from .threshold import Threshold
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+
+def thresholds(game: Game, a: Number | None = None, b: Number | None = None) -> list[Threshold]:
+    """Every parameter between a and b at which a family's draws, or escapes, start or stop.
+
+    A family is a game whose law has one free symbol, and the bounds are the law's own range by
+    default. The list is proved to be complete; where a stretch can't be settled, `Undecided` names
+    it. Most families take less than a second.
+
+    >>> t, x = symbol("t"), symbol("x")
+    >>> for found in thresholds(tree_game(pgf((1 + 9 * exp(t * (x - 1))) / 10))):
+    ...     print(found.digits(8), found.note)
+    4.9595550 the draw grows from 0
+    17.658655 the draw falls to 0
+    >>> thresholds(tree_game(geometric(t)))
+    []
+    """
+    span, _, found = survey(_family(game, "thresholds"), a, b, first=False)
+    return list(filter(span.surrounds, found))
+
+
+def critical(game: Game, a: Number | None = None, b: Number | None = None) -> Threshold | Expr:
+    """The least parameter beyond which a family has draws, or escapes.
+
+    It is the first of the `thresholds` from a to b at which they start. It is an error if there is
+    none. For a Poisson law the blocking number may be left free, which gives a formula.
+
+    >>> critical(tree_game(poisson(symbol("lambda")), blocking=2)).exact
+    exp(GoldenRatio)/GoldenRatio
+    >>> critical(escape_game(binary(symbol("t")))).note
+    "Escaper's chance moving first jumps from 0 to 0.839947"
+    """
+    if isinstance(game, Game) and is_open(game.blocking) and a is None and b is None:
+        from .free_blocking import critical_formula
+
+        return critical_formula(Family(game, "critical"))
+    return first_onset(_family(game, "critical"), a, b)
+
+
+def at_critical(game: Game, a: Number | None = None, b: Number | None = None) -> Game:
+    """The game of a family at its `critical` parameter.
+
+    Its chances come from the critical condition itself, so they are decided although h has a
+    multiple fixed point there.
+
+    >>> at_critical(tree_game(poisson(symbol("lambda")))).second.exact
+    exp(-1)
+    """
+    return first_onset(_family(game, "at_critical"), a, b)._game()  # type: ignore[no-any-return]
+
+
+def blocking_root(k: Number) -> Real | Expr:
+    """The positive root x₀ of x^k = (k − 1)!·Σ_{j<k} x^j/j!, which sets the Poisson threshold.
+
+    With blocking=k, draws start at λ = (k − 1)!·e^x₀/x₀^(k−1), and the second player then wins
+    with chance x₀/λ.
+
+    >>> blocking_root(2).exact, blocking_root(3).digits(10)
+    (GoldenRatio, '2.269530842')
+    """
+    if is_open(k):
+        from .free_blocking import BlockingRoot
+
+        return BlockingRoot()(k)
+    count = integer(k, "blocking_root: k", 1, MAX_BLOCKING)
+    return positive_root(slope_polynomial(fmpq(0), count))
+
+
+def _family(game: Game, caller: str) -> Family:
+    family = Family(game, caller)
+    if is_open(game.blocking):
+        raise InvalidInput(f"{caller}: blocking must have a value here, not {brief(game.blocking)}")
+    return family
+
+
+def first_onset(family: Family, a: Number | None, b: Number | None) -> Threshold:
+    """The first threshold at which draws start; if there is none, the error says what holds."""
+    span, draws, found = survey(family, a, b, first=True)
+    for threshold in found:
+        if threshold.starts:
+            return threshold
+    where, outcome = span.text(family.t), family.outcome
+    if found:
+        case = f"has {outcome} from the start, and they stop at {family.t} = {brief(found[0])}"
+        raise InvalidInput(f"{family.caller}: for {where} the game {case}; ask for thresholds")
+    case = f"has {outcome} throughout" if draws else f"never has {outcome}"
+    raise InvalidInput(f"{family.caller}: there is no threshold: for {where} the game {case}")

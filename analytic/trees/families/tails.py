@@ -1,0 +1,93 @@
+"""Theorems that settle a whole end of the range: an infinite one, or one where the law breaks down.
+
+Two bounds serve. Every map has slope at most the mean μ, since a change at the root needs one at a
+child. And by Chernoff's bound on the number of children that are lost for the mover, g(x) is at
+most 2^(k−1) f(1 − x/2), and |g′(x)| at most 2^(k−1) f′(1 − x/2); with no blocking they are f(1 − x)
+and f′(1 − x).
+"""
+
+from typing import NamedTuple
+
+import sympy
+from flint import arb, fmpq
+from sympy import Expr, S
+
+from ...reals.formulas import formula, rational
+from ...reals.number import Rational, Real
+from ...reals.precision import working
+from .growth import growth
+from .recursion import Recursion
+
+#: A tail is sought from 2 to this power on at the farthest, or that close to a finite end.
+MAX_TAIL_DOUBLINGS = 40
+
+
+class Tail(NamedTuple):
+    """From `start` to the end of the range there are always draws, or never."""
+
+    start: Real
+    draws: bool
+
+
+def tail(recursion: Recursion, end: Real | None, side: int) -> Tail | None:
+    """A tail at the upper (side 1) or lower (side −1) end; None stands for an infinite one."""
+    s = sympy.Dummy("s")
+    parameter = side * s if end is None else formula(end) - side / s
+    bounds = _Bounds(recursion, parameter, s)
+    for doublings in range(MAX_TAIL_DOUBLINGS + 1):
+        start = 2**doublings
+        with working(64):
+            draws = bounds.has_witness(start)
+            if not (draws or bounds.contracts(start)):
+                continue
+        return Tail(Rational(fmpq(side * start)) if end is None else end - fmpq(side, start), draws)
+    return None
+
+
+class _Bounds:
+    def __init__(self, recursion: Recursion, parameter: Expr, s: Expr) -> None:
+        self._recursion, self._parameter, self._s = recursion, parameter, s
+        self._derivative = recursion.law.diff(recursion.x)
+        self._mean = self._at(self._derivative, S.One)
+        self._leaf = self._at(recursion.law, S.Zero)
+
+    def _at(self, function: Expr, x: Expr) -> Expr:
+        return function.xreplace({self._recursion.x: x}).xreplace(
+            {self._recursion.t: self._parameter}
+        )
+
+    def _chernoff(self, function: Expr, x: Expr) -> Expr:
+        k = self._recursion.blocking
+        return self._at(function, 1 - x) if k == 1 else 2 ** (k - 1) * self._at(function, 1 - x / 2)
+
+    def _values(self, expression: Expr, start: int) -> arb:
+        return growth(expression, self._s, start).values()
+
+    def has_witness(self, start: int) -> bool:
+        """Whether one map takes some q below a p < q, and the other takes p back above q."""
+        top = self._values(S.One if self._recursion.play == "normal" else 1 - self._leaf, start)
+        if not top > 0:
+            return False
+        q = _below(top / 2)
+        law = self._recursion.law
+        if self._recursion.play == "misere":  # the leaves add nothing to the misère map
+            law = sympy.expand_mul(law - law.xreplace({self._recursion.x: S.Zero}), deep=False)
+        p = self._chernoff(law, rational(q))
+        return bool(self._values(p, start) < q and top - self._values(self._mean * p, start) > q)
+
+    def contracts(self, start: int) -> bool:
+        """Whether h has slope below 1 from the chance of a leaf on, where its fixed points lie."""
+        if self._values(self._mean, start) < 1:
+            return True
+        leaf = self._values(self._leaf, start)
+        if self._recursion.play == "misere" or not leaf > 0:
+            return False
+        slope = self._chernoff(self._derivative, rational(_below(leaf)))
+        if self._recursion.play == "escape":
+            slope *= self._mean
+        return bool(self._values(slope, start) < 1)
+
+
+def _below(ball: arb) -> fmpq:
+    """A short fraction at most as large as every point of a ball in [0, 1]."""
+    return fmpq((ball.lower() * 2**20).lower().floor().fmpz(), 2**20)
