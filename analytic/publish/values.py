@@ -1,14 +1,15 @@
 """The answers of `analytic eval`, in every format."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from itertools import starmap
 
-from ..arguments import word
+from ..arguments import read_number, word
 from ..language.answers import Answer
 from ..notation.escaping import latex_text, markdown_text
-from .cells import math, plain
+from .cells import math, number_of, plain
 from .layout import Layout
 from .lines import LINE_WIDTH, math_lines, text_lines
 from .macros import check_macro_names as check_macro_names
@@ -28,6 +29,19 @@ def render_answers(answers: Iterable[tuple[str | None, Answer]], layout: Layout)
     return filter(None, (write(name, answer, layout.group) for name, answer in answers))
 
 
+def _remarks(answer: Answer) -> list[str]:
+    return [*(answer.note or "").splitlines(), *map(str, answer.opinions)]
+
+
+def _is_rounded(answer: Answer) -> bool:
+    if answer.whole or answer.kind not in ("number", "list"):
+        return False
+    number = number_of(answer)
+    if not number or number.exponent or not re.fullmatch(r"-?\d+/\d+", answer.exact or ""):
+        return True
+    return read_number(plain(answer)) != read_number(str(answer.exact))
+
+
 def _closed_form(answer: Answer) -> str | None:
     """The closed form of a number or list, if it says more than the digits do."""
     differs = answer.kind in ("number", "list") and answer.exact != plain(answer)
@@ -40,8 +54,7 @@ def _text(name: str | None, answer: Answer, group: bool) -> str:
     lines = [(f"{name} = " if name else "") + plain(answer, group)]
     if exact := _closed_form(answer):
         lines.append(f"  exact: {exact}")
-    lines += [f"  {line}" for line in (answer.note or "").splitlines()]
-    lines += [f"  {opinion}" for opinion in answer.opinions]
+    lines += [f"  {remark}" for remark in _remarks(answer)]
     return "\n".join(lines) + "\n"
 
 
@@ -68,7 +81,7 @@ def _equation(name: str | None, answer: Answer, group: bool) -> str | None:
     sides = [rf"\text{{{latex_text(name)}}}"] if name else []
     if _closed_form(answer) and answer.latex and answer.latex != math(answer):
         sides.append(answer.latex)
-    rounded = value != answer.latex and answer.kind in ("number", "list") and not answer.whole
+    rounded = value != answer.latex and _is_rounded(answer)
     return " = ".join(sides) + (r" \approx " if rounded else " = ") * bool(sides) + value
 
 
@@ -79,7 +92,7 @@ def _latex(name: str | None, answer: Answer, group: bool) -> str:
         lines = [part for line in text.splitlines() for part in text_lines(line, LINE_WIDTH)]
     else:
         lines = math_lines(equation, LINE_WIDTH)
-    remarks = "".join(f"% {latex_text(str(opinion))}\n" for opinion in answer.opinions)
+    remarks = "".join(f"% {latex_text(remark)}\n" for remark in _remarks(answer))
     if equation and len(lines) == 1:
         return f"\\[ {lines[0]} \\]\n{remarks}"
     body = " \\\\\n".join(
@@ -93,5 +106,5 @@ def _markdown(name: str | None, answer: Answer, group: bool) -> str:
     equation = _equation(name, answer, group)
     text = (f"{name}: " if name else "") + plain(answer)
     value = f"$${equation}$$" if equation else markdown_text(text)
-    remarks = "".join(f"- {markdown_text(str(opinion))}\n" for opinion in answer.opinions)
+    remarks = "".join(f"- {markdown_text(remark)}\n" for remark in _remarks(answer))
     return f"{value}\n\n" + (remarks and remarks + "\n")

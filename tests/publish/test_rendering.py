@@ -117,7 +117,7 @@ def test_unknown_formats_are_refused_before_any_work():
 
 def test_values_as_text():
     opinions = (Opinion("mpmath", "0.6", False), Opinion("no second route"))
-    checked = Answer("c", value="0.5", opinions=opinions)
+    checked = Answer("c", value="0.5", note="a jump", opinions=opinions)
     nested = Answer("l", value=["1", [True, None]], kind="list")
     whole = Answer("17", value="17", exact="17", latex="17", whole=True)
     assert values([("r", ROOT), FAILED, whole, nested, checked], "text").splitlines() == [
@@ -126,6 +126,7 @@ def test_values_as_text():
         "17",
         "[1, [true, none]]",
         "0.5",
+        "  a jump",
         "  cross-check DISAGREES: 0.6 (mpmath)",
         "  cross-check: no second route",
     ]
@@ -142,7 +143,7 @@ def test_values_as_json():
 
 
 def test_only_rounded_values_are_approximate():
-    half = Answer("h", value="0.50", exact="1/2", latex=r"\frac{1}{2}", whole=True)
+    half = Answer("h", value="0.50", exact="1/2", latex=r"\frac{1}{2}")
     assert values([ROOT, half], "latex").splitlines() == [
         r"\[ 3 - \sqrt{6} \approx 0.55051 \]",
         r"\[ \frac{1}{2} = 0.50 \]",
