@@ -1,0 +1,46 @@
+"""A Tchoukaillon bin as a formula."""
+
+import sympy
+from flint import arb
+from sympy import Expr
+
+from ..notation.template import Template
+from ..reals.atoms import Rule
+from ..reals.formulas import formula
+from ..reals.jets import Jet, nan_like
+from ..reals.number import Number, Real, real
+from .boards import tchoukaillon_bin
+
+#: Up to this bin the formula is written out; it nests one floor for each bin.
+MAX_WRITTEN_BIN = 30
+
+
+def beyond(i: int, n: Expr) -> Expr:
+    """The stones beyond bin i: n rounded down to a multiple of 2, then of 3, …, then of i + 1."""
+    for modulus in range(2, i + 2):
+        n = modulus * sympy.floor(n / modulus, evaluate=False)
+    return n
+
+
+def bin_formula(i: Number, n: Number) -> Expr:
+    """The stones in bin i, where i or n holds a free symbol."""
+    if isinstance(i, int) and i <= MAX_WRITTEN_BIN:
+        return sympy.Mod(beyond(i - 1, formula(n)), i + 1, evaluate=False)
+    return _Bin()(formula(i), formula(n))
+
+
+class _Bin(Rule):
+    definition = ("tchoukaillon_bin",)
+
+    def at(self, *arguments: Real) -> Real:
+        return real(tchoukaillon_bin(*arguments))
+
+    def over(self, *jets: Jet) -> Jet:
+        if all(isinstance(jet, arb) and jet.is_integer() and jet < 2**62 for jet in jets):
+            i, n = (int(jet.max(-1).fmpz()) for jet in jets)
+            if i >= 1 and n >= 0:
+                return arb(tchoukaillon_bin(i, n))
+        return nan_like(*jets)
+
+    def displayed(self, *arguments: Expr) -> Expr:
+        return Template("tchoukaillon_bin({0}, {1})", "b_{{{0}}}({1})", *arguments)
