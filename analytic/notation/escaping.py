@@ -11,7 +11,7 @@ _SPECIALS = {character: "\\" + character for character in "_%&#${}"} | {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
-    '"': r"\texttt{\char34}",
+    '"': "{''}",
     "`": r"\textasciigrave{}",
     "[": "{[}",
     "]": "{]}",

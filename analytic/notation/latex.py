@@ -40,13 +40,13 @@ _NAMES = {name: "\\" + name for name in BARE_FUNCTIONS} | {
 }
 
 
-def to_latex(expr: Any) -> str:
-    """A sympy expression, relation or list, for math mode.
+def to_latex(expr: Any, inline: bool = False) -> str:
+    """A sympy expression, relation or list, for math mode; if `inline`, fractions take a slash.
 
     >>> print(to_latex((sympy.sqrt(5) - 1) / 2))
     \\frac{\\sqrt{5} - 1}{2}
     """
-    return _Latex().show(expr)
+    return _Latex(small=inline).show(expr)
 
 
 def _letter(name: str) -> str:
@@ -107,6 +107,8 @@ class _Latex(Printer):
                 piece = self.bracket(piece)
             if text and piece[0].isdigit():
                 text += r" \cdot "
+            elif text and piece.startswith(r"\sqrt["):  # or its index would look like an exponent
+                text += r"\,"
             elif text and not (text.isdigit() or piece.startswith(("(", r"\left("))):
                 text += " "
             text += piece

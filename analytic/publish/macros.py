@@ -55,8 +55,6 @@ def macros(answers: Iterable[tuple[str | None, Answer]], layout: Layout) -> Iter
             yield f"% \\{name} is {answer.status}: {source}\n"
             continue
         yield f"\\newcommand{{\\{name}}}{{{_body(answer, layout.group)}}}% {source}\n"
-        if layout.standalone:
-            yield f"\\par\\texttt{{\\textbackslash {name}}}: \\{name}\n"
 
 
 def _body(answer: Answer, group: bool) -> str:

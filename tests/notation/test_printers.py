@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import E, GoldenRatio, Rational, exp, log, sqrt
 
+from analytic import evaluate
 from analytic.notation.digits import latex_number
 from analytic.notation.escaping import latex_text, markdown_text
 from analytic.notation.latex import to_latex
@@ -110,6 +111,26 @@ def test_an_independent_parser_reads_the_text_back(expr):
     expected = complex(expr.evalf(20, subs=point))
     read = sympy.sympify(to_text(expr), locals={"e": E})
     assert complex(read.evalf(20, subs=point)) == pytest.approx(expected)
+
+
+HALF = Rational(1, 2)
+
+
+@pytest.mark.parametrize(
+    "expr",
+    [
+        *(row[0] for row in WRITTEN[:4]),
+        sympy.LambertW(-HALF / 2, -1),
+        sympy.expint(3, HALF) * sympy.Ei(HALF) - sympy.digamma(sqrt(2)),
+        sympy.cot(1) ** 2 / sympy.erfc(1) - sympy.asinh(2) ** sympy.atanh(HALF),
+        sympy.Sum(k**-k, (k, 1, 5)) / sympy.Product(1 + k, (k, 1, 3)),
+        sympy.Integral(exp(-(t**2)), (t, 0, 1)),
+        *sympy.real_roots(7 * x**5 - 21 * x**2 + 2),
+    ],
+    ids=to_text,
+)
+def test_the_language_reads_the_text_back(expr):
+    assert float(evaluate(to_text(expr))) == pytest.approx(float(expr), rel=1e-12)
 
 
 def test_numbers_and_users_text():

@@ -1,0 +1,50 @@
+"""analytic plot."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from . import options as flags
+from .messages import complain, exit_status
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("expressions", nargs="+", metavar="EXPR", help='or "Label: EXPR"')
+    parser.add_argument(
+        "--over",
+        action="append",
+        metavar="RANGE",
+        help="lambda=0..6; with no range, a game or a law gets its cobweb diagram",
+    )
+    parser.add_argument(
+        "-o", "--output", required=True, metavar="FILE", help="a .pdf, .svg or .png file"
+    )
+    parser.add_argument(
+        "--mark", action="append", default=[], metavar="EXPR", help="mark this place as well"
+    )
+    parser.add_argument("--ylabel", metavar="TEXT", help="name the vertical axis")
+    flags.add_definitions(parser)
+    flags.add_timeout(parser)
+
+
+def run(options: Namespace) -> int:
+    from ..errors import InvalidInput
+    from ..publish.plotting import plot
+
+    over, *others = options.over or [None]
+    if others:
+        raise InvalidInput("plot: give one range, and fix the other letters with --let")
+    figure = plot(
+        *options.expressions,
+        over=over,
+        output=options.output,
+        let=options.let,
+        marks=options.mark,
+        ylabel=options.ylabel,
+        timeout=options.timeout,
+    )
+    for status, message in figure.problems:
+        if status == "undecided":
+            complain(status, message)
+        else:  # a curve may well stop at the edge of its domain
+            print(f"note: {message}", file=sys.stderr)
+    return exit_status({status for status, _ in figure.problems} - {"invalid"})
