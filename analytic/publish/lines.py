@@ -136,6 +136,9 @@ def math_lines(latex: str, room: float) -> list[str]:
     """A formula or number in lines, broken before a sign or after a comma where possible."""
     if width(latex) <= room:
         return [latex]
+    if system := re.fullmatch(r"\\begin\{aligned\}(.*)\\end\{aligned\}", latex, re.DOTALL):
+        rows = "".join("\0" if a == "\\\\" else a for a in _atoms(system[1]) if a != "&")
+        return [line for row in rows.split("\0") for line in math_lines(row.strip(), room)]
     terms: list[list[str]] = [[]]
     for piece in _unbreakable(_loosened(latex, room)):
         after_comma = terms[-1] and terms[-1][-1].endswith(", ")

@@ -181,6 +181,7 @@ def test_rendering_imports_no_sympy():
 def awkward_answers():
     x, y = sympy.symbols("x y")
     polynomial = sympy.expand((1 + x + y) ** 7)
+    system = rf"p &= {to_latex(polynomial / 7)} \\ q &= {to_latex(1 / polynomial)}"
     ratio = sympy.Rational(3**400, 2**600)
     return [
         number(LONG),
@@ -190,6 +191,7 @@ def awkward_answers():
         formula(sympy.sqrt(polynomial) / (polynomial + x) + sympy.cbrt(x) * (1 + x / y) ** 2),
         formula(sympy.exp(polynomial)),
         formula(sympy.Sum(sympy.floor(x / 2) ** 2 * abs(y) * sympy.Symbol("a_b%"), (x, 1, y))),
+        Answer("s", value="s", kind="object", latex=rf"\begin{{aligned}} {system} \end{{aligned}}"),
         Answer("l", value=[str(n) for n in range(300)], kind="list"),
         word(SPECIALS * 5),
         word("W" * 200),
@@ -209,7 +211,7 @@ def test_latex_stays_inside_the_page(pdflatex):
         table(["W" * 150], [awkward], "latex"),
         table(["grouped"], [[number(LONG)]], "latex", group=True),
         values([*awkward, (SPECIALS, ROOT)], "latex"),
-        values(zip(["z" + "z" * n for n in range(13)], awkward, strict=True), "macros"),
+        values(zip(["z" + "z" * n for n in range(14)], awkward, strict=True), "macros"),
         "\\z\n\n\\zzzz\n\n\\zzzzzzzz\n",
         table(["a taller cell than a page"], [[number(LONG + "0" * 5000)]], "latex"),
         table(["square"], [[number(n * n) for n in range(1, 1011)]], "latex"),
