@@ -37,13 +37,16 @@ class SimpleRoot(Real):
     """The root of an equation that the caller has proved to be the only one in [low, high].
 
     F is continuous on the bracket, and F′ is not zero at the root. The ends are fractions or
-    exact balls. The tighter the bracket, the fewer the steps.
+    exact balls. The tighter the bracket, the fewer the steps. A caller that already has a tight
+    ball around the root, on which F′ is not zero, may pass it as `start`.
     """
 
-    def __init__(self, equation: Equation, low: fmpq | arb, high: fmpq | arb) -> None:
+    def __init__(
+        self, equation: Equation, low: fmpq | arb, high: fmpq | arb, start: arb | None = None
+    ) -> None:
         self.equation, self._effort = equation, equation.effort
         self._bracket = self._rest = (low, high)
-        self._box: arb | None = None
+        self._box = start
         self._guard, self._loss = 12, 4
 
     @property
