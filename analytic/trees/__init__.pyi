@@ -10,3 +10,14 @@ from .games import TreeGame as TreeGame
 from .games import escape_game as escape_game
 from .games import tree_game as tree_game
 from .laws import Law as Law
+from .families.queries import at_critical as at_critical
+from .families.queries import blocking_root as blocking_root
+from .families.queries import critical as critical
+from .families.queries import thresholds as thresholds
+from .families.threshold import Threshold as Threshold
+from .branching import extinction as extinction
+from .horizons import Horizon as Horizon
+from .random_graphs import core_fraction as core_fraction
+from .random_graphs import matching_ratio as matching_ratio
+from .systems import System as System
+from .generating import pgf as pgf

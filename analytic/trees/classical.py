@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from math import exp
 from typing import TYPE_CHECKING
 
 from flint import arb, arb_series, fmpq, fmpq_poly
@@ -85,6 +86,20 @@ class Poisson(Law):
 
     def _is_log_concave(self, k: int) -> bool:
         return True
+
+    def _rough(self, k: int) -> Callable[[float], tuple[float, float]] | None:
+        mean = float(self._parameters[0].ball())
+        if k > 100 or not mean < 600:
+            return None
+
+        def turn(x: float) -> tuple[float, float]:
+            total = term = exp(-mean * x)
+            for j in range(1, k):
+                term *= mean * x / j
+                total += term
+            return total, -mean * term
+
+        return turn
 
 
 class Binomial(Law):

@@ -1,51 +1,197 @@
-"""Games on a Galton–Watson tree: a token moves from the root to a child, turn by turn."""
+"""Games on a Galton–Watson tree: a token starts at the root, and each move takes it to a child."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from flint import arb
 
 from ..arguments import boolean, integer
 from ..reals.number import Number, Real
-from .laws import Law, checked_law
+from ..reals.operations import ONE, ZERO, Applied
+from .chances import COMPLEMENT, GAP, IMAGE, combined
+from .laws import Law, checked_law, fresh_symbol
+from .location import Search
+from .maps import Round, Turn
+from .outcomes import Outcomes, Process
+from .solving import Least, game_solution, is_leafless, least_fixed_point
 
 if TYPE_CHECKING:
     from sympy import Expr
 
+    from ..reals.jets import Jet
+    from .horizons import Horizon
+    from .systems import System
+
 MAX_BLOCKING = 10**4
 
 
-class Game:
+class Game(Process):
+    """The rules and the law."""
+
     def __init__(self, law: Law, blocking: int = 1, misere: bool = False) -> None:
         self.law, self.blocking, self.misere = law, blocking, misere
+        self._turn = Turn(law, blocking, misere)
         self._given: tuple[Real, ...] | None = None
 
     def map(self, x: Expr) -> Expr:
-        """g(x), or m(x) in misère play."""
-        from .expansions import Y, game_map
+        """g(x) = Σ xʲ f⁽ʲ⁾(1 − x)/j! over j < blocking; in misère play, m(x) = g(x) − Σ aⱼxʲ."""
+        from .expansions import Y
 
-        return game_map(self.law, self.blocking, self.misere).xreplace({Y: x})
+        return self._turn.formula().xreplace({Y: x})
 
-    def at(self, values: Mapping[Expr, Number], solution: tuple[Real, ...] | None = None) -> Game:
+    def at(self, values: Mapping[Expr, Number], solution: tuple[Real, ...] | None = None) -> Self:
+        """The game with values for free symbols, and with its fixed points if they are proved.
+
+        The solution of a tree game is (p, q), and that of an escape game is (moving_second,).
+        """
         game = type(self)(self.law.at(values), self.blocking, self.misere)
         game._given = solution
         return game
 
+    def _supplied(self) -> tuple[Real, ...] | None:
+        """The fixed points, if they were given or a number in the law knows them."""
+        if self._given is None:
+            for number in self.law._numbers():
+                if number._rational is not None:
+                    continue
+                parts = number._parts() if isinstance(number, Applied) else []
+                for part in (number, *(leaf for part in parts for leaf in part._arguments)):
+                    if hasattr(part, "solution_for") and (known := part.solution_for(self)):
+                        return known  # type: ignore[no-any-return]
+        return self._given
 
-class TreeGame(Game):
-    attributes: ClassVar[tuple[str, ...]] = ()
+    @property
+    def _definition(self) -> tuple[object, ...]:
+        return (type(self).__name__, self._turn.definition)
+
+
+class TreeGame(Game, Outcomes):
+    """The game in which a player who can't move loses, or in misère play wins."""
+
+    attributes: ClassVar[tuple[str, ...]] = (*Outcomes.attributes, "system", "within")
+
+    @property
+    def system(self) -> System:
+        """The equations p = g(q) and q = g(p); p is the least solution and q the greatest."""
+        from .systems import System
+
+        taken = self.law.free_symbols
+        p, q = fresh_symbol("pu", taken), fresh_symbol("qv", taken)
+        return System(((p, self.map(q)), (q, self.map(p))))
+
+    def within(self, n: int) -> Horizon:
+        """The chances when only n generations are seen: pₙ₊₁ = g(qₙ) and qₙ₊₁ = g(pₙ) from 0, 1."""
+        from .horizons import Horizon
+
+        return Horizon(self, n)
+
+    @cached_property
+    def _least(self) -> Least:
+        if (known := self._supplied()) is not None:
+            self._given = p, q = known
+            return Least(p, p is q or p == q, "threshold")
+        return game_solution(self._turn)
+
+    def _number(self, name: str) -> Real:
+        p, is_alpha, reason = self._least
+        if name == "p" or (name == "q" and is_alpha):
+            return p
+        if name == "draw" and is_alpha:
+            return ZERO
+        if self._given is not None:
+            q = self._given[1]
+            return q if name == "q" else 1 - q if name == "first" else q - p  # type: ignore[no-any-return]
+        if reason == "leafless":
+            return ZERO if name == "first" else ONE
+        if is_alpha and reason in ("critical", "constant"):
+            return 1 - p  # type: ignore[no-any-return]
+        return combined(self._turn, p, {"q": IMAGE, "first": COMPLEMENT, "draw": GAP}[name])
+
+    def _over(self, name: str, balls: Sequence[arb], jets: Sequence[Jet]) -> Jet:
+        from .enclosures import game_over
+
+        return game_over(self, name, balls, jets)
+
+    def _call(self, law: Expr) -> Expr:
+        from ..notation.template import Template
+
+        text = f", blocking={self.blocking}" * (self.blocking > 1) + ", misere=true" * self.misere
+        marks = f"_{{{{{self.blocking}}}}}" * (self.blocking > 1) + "^{{-}}" * self.misere
+        return Template(f"tree_game({{0}}{text})", rf"G{marks}\left({{0}}\right)", law)
 
 
 class EscapeGame(Game):
-    attributes: ClassVar[tuple[str, ...]] = ()
+    """The game that Escaper wins if play goes on for ever, and Stopper if it ends."""
+
+    attributes: ClassVar[tuple[str, ...]] = ("moving_first", "moving_second")
+
+    @property
+    def moving_first(self) -> Real | Expr:
+        """The chance that Escaper wins if she moves first, 1 − g(moving_second)."""
+        return self._chance("moving_first")
+
+    @property
+    def moving_second(self) -> Real | Expr:
+        """The chance that Escaper wins if she moves second: the greatest fixed point of m∘g."""
+        return self._chance("moving_second")
+
+    def _round(self, balls: Sequence[arb] | None = None) -> Round:
+        """g∘m, whose least fixed point is 1 − moving_first, since g reverses the order."""
+        return Round(Turn(self.law, 1, True, balls), Turn(self.law, 1, False, balls))
+
+    @cached_property
+    def _least(self) -> Least:
+        if (known := self._supplied()) is not None:
+            self._given = known
+            return Least(combined(self._turn, known[0], IMAGE), False, "threshold")
+        if is_leafless(self.law):
+            return Least(ZERO, False, "leafless")
+        return least_fixed_point(Search(self._round()))
+
+    def _number(self, name: str) -> Real:
+        point = self._least.point
+        if point is ZERO or point is ONE:
+            return 1 - point  # type: ignore[no-any-return]
+        if name == "moving_first":
+            return combined(self._turn, point, (1, -1, 0))
+        return self._given[0] if self._given else combined(self._round().inner, point, IMAGE)
+
+    def _over(self, name: str, balls: Sequence[arb], jets: Sequence[Jet]) -> Jet:
+        from .enclosures import escape_over
+
+        return escape_over(self, name, balls, jets)
+
+    def _call(self, law: Expr) -> Expr:
+        from ..notation.template import Template
+
+        return Template("escape_game({0})", r"E\left({0}\right)", law)
 
 
 def tree_game(law: Law, blocking: int = 1, misere: bool = False) -> TreeGame:
-    """The game."""
+    """The game of sliding a token down a Galton–Watson tree with this offspring law.
+
+    Before each move the other player may block up to blocking − 1 edges. A player who can't move
+    loses, or in misère play wins, and endless play is a draw. The second player's chance p is
+    proved to be the least fixed point of g∘g, however many there are. A law with free symbols
+    gives formulas.
+
+    >>> tree_game(uniform(3)).second.exact
+    3 - sqrt(6)
+    >>> tree_game(poisson("7/2")).draw.digits(10)
+    '0.7633117934'
+    """
+    law = checked_law(law, "tree_game")
     k = integer(blocking, "tree_game: blocking", 1, MAX_BLOCKING)
-    return TreeGame(checked_law(law, "tree_game"), k, boolean(misere, "tree_game: misere"))
+    return TreeGame(law, k, boolean(misere, "tree_game: misere"))
 
 
 def escape_game(law: Law) -> EscapeGame:
-    """The game."""
+    """The game on a Galton–Watson tree that Escaper wins if play never ends.
+
+    >>> escape_game(poisson(4)).moving_first.digits(10)
+    '0.9682390559'
+    """
     return EscapeGame(checked_law(law, "escape_game"))

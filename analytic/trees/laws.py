@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from flint import arb, fmpq_poly
@@ -124,6 +124,10 @@ class Law(Displayed):
     def _is_log_concave(self, k: int) -> bool:
         """Whether x^(k−1) f⁽ᵏ⁾(1 − x) is known to be log-concave and not constant, or else 0."""
         return False
+
+    def _rough(self, k: int) -> Callable[[float], tuple[float, float]] | None:
+        """g and g′ in floats, for guessing. Only a law that `_is_log_concave` may offer them."""
+        return None
 
     def _is_falling(self) -> bool:
         """Whether a₀ ≥ a₁ ≥ a₂ ≥ … is known."""

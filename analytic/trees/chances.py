@@ -1,0 +1,166 @@
+"""The numbers that a game gives: fixed points, their images, and iterates."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from flint import arb, ctx
+
+from ..reals.newton import Equation, SimpleRoot
+from ..reals.number import Real
+from ..reals.operations import ONE, ZERO
+from ..reals.precision import working
+from .location import Location
+from .maps import Map, Round, Turn, clipped_ends
+from .sweep import Sweep
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+#: (c, a, b) stands for c + a·x + b·g(x).
+Weights = tuple[int, int, int]
+IMAGE: Weights = (0, 0, 1)
+COMPLEMENT: Weights = (1, 0, -1)
+GAP: Weights = (0, -1, 1)
+
+_DEEPEST_FORM = 12
+
+
+class _Fixing(Equation):
+    """H(x) − x = 0, with H continued along its tangents outside [0, 1]."""
+
+    def __init__(self, function: Map) -> None:
+        self.map = function
+
+    def value(self, x: arb) -> arb:
+        if 0 <= x <= 1:
+            return self.map.value(x) - x
+        end = clipped_ends(x)[0]
+        image, slope = self.map.taylor(end.union(clipped_ends(x)[1]), 2)
+        return image + slope * (x - end) - x
+
+    def slope(self, x: arb) -> arb:
+        return self.map.taylor(x, 2)[1] - 1
+
+    def residual(self, x: Real) -> Real:
+        return self.map.at(x) - x  # type: ignore[no-any-return]
+
+
+class FixedPoint(SimpleRoot):
+    """The least fixed point of a map, which is simple."""
+
+    def __init__(self, location: Location, start: arb | None = None) -> None:
+        self.map = location.map
+        super().__init__(_Fixing(self.map), location.low, location.high, start)
+
+    @property
+    def _definition(self) -> tuple[object, ...]:  # type: ignore[override]
+        return ("least fixed point", self.map.definition)
+
+    def _closed_form(self) -> Expr | None:
+        from .closed_forms import closed_form
+
+        return closed_form(self, (0, 1, 0))
+
+
+class Unsettled(Real):
+    """A least fixed point that may be multiple. Its bounds meet unless it jumps right there."""
+
+    _effort = 2**8
+
+    def __init__(self, sweep: Sweep) -> None:
+        self._sweep = sweep
+        self._definition = ("least fixed point", sweep.map.definition)
+
+    def _enclose(self) -> arb:
+        with working(3 * ctx.prec + 32):
+            bracket = self._sweep.run(2000)
+            return self._sweep.low.union(bracket[1] if bracket else self._sweep.ceiling())
+
+
+class Combination(Real):
+    """c + a·x + b·g(x), for a number x in [0, 1]."""
+
+    def __init__(self, turn: Turn, x: Real, weights: Weights) -> None:
+        self._turn, self._x, self._weights, self._effort = turn, x, weights, x._effort
+
+    @property
+    def _definition(self) -> tuple[object, ...]:  # type: ignore[override]
+        return (self._turn.definition, self._x, self._weights)
+
+    def _enclose(self) -> arb:
+        x, (c, a, b) = self._x.ball(), self._weights
+        if self._weights == COMPLEMENT:
+            return self._turn.complement(x)
+        return self._turn.value(x) * b + (x * a + c)
+
+    def _plain(self) -> Real:
+        c, a, b = self._weights
+        return c + a * self._x + b * self._turn.at(self._x)  # type: ignore[no-any-return]
+
+    def _relations(self) -> list[Real]:
+        x, zeros = self._x, [self - self._plain()]
+        if self._weights == IMAGE and isinstance(x, FixedPoint) and isinstance(x.map, Round):
+            zeros.append(x - x.map.outer.at(self))
+        return zeros + x._relations()
+
+    def _equals(self, other: Real) -> bool:
+        if self._weights == COMPLEMENT and getattr(self._x, "map", None) is self._turn:
+            return bool(self._x == 1 - other)
+        return bool(self._plain() == other)
+
+    def _closed_form(self) -> Expr | None:
+        if isinstance(self._x, FixedPoint):
+            from .closed_forms import closed_form
+
+            return closed_form(self._x, self._weights)
+        return None if self._x.exact is None else self._plain().exact
+
+
+class Iterate(Real):
+    """g(g(…g(x))), `count` times."""
+
+    def __init__(self, turn: Turn, x: Real, count: int) -> None:
+        self._turn, self._x, self._count = turn, x, count
+        self._effort = min(Real._effort, max(2**9, 2**25 // (count * turn.k)))
+        self._definition = ("iterate", turn.definition, x, count)
+
+    def _enclose(self) -> arb:
+        ball = self._x.ball()
+        for _ in range(self._count):
+            ball = self._turn.value(ball)
+        return ball
+
+    def _closed_form(self) -> Expr | None:
+        from .expansions import Y
+
+        if self._count > _DEEPEST_FORM or self._turn.formula().count(Y) ** self._count > 256:
+            return None
+        x = self._x
+        for _ in range(self._count):
+            if x._rational is not None and x._rational.height_bits() > 2**12:
+                return None
+            x = self._turn.at(x)
+        return x.exact
+
+
+def combined(turn: Turn, x: Real, weights: Weights) -> Real:
+    """c + a·x + b·g(x), as a fraction where it is plainly one."""
+    image = None if x._rational is None else _plain_image(turn, x)
+    if image is None:
+        return Combination(turn, x, weights)
+    c, a, b = weights
+    return c + a * x + b * image  # type: ignore[no-any-return]
+
+
+def iterated(turn: Turn, x: Real, count: int) -> Real:
+    """g(g(…g(x))), as a fraction where it is plainly one."""
+    while count and (image := _plain_image(turn, x)) is not None:
+        x, count = image, count - 1
+    return Iterate(turn, x, count) if count else x
+
+
+def _plain_image(turn: Turn, x: Real) -> Real | None:
+    if x._rational == (1 if turn.misere else 0):
+        return ZERO if turn.misere else ONE
+    return turn.exactly(x)

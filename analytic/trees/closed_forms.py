@@ -1,0 +1,87 @@
+"""Closed forms for fixed points, derived from the map's formula."""
+
+import sympy
+from flint import arb
+from sympy import Expr
+
+from ..reals.effort import bounded
+from ..reals.formulas import substitute
+from ..reals.functions import exp, lambert_w
+from ..reals.number import Real
+from ..reals.operations import ZERO
+from ..reals.precision import working
+from .chances import FixedPoint, Weights
+from .elimination import System
+from .expansions import X, Y
+from .maps import Map, Round
+
+_Z = sympy.Symbol("#z")
+_BITS = 512
+
+
+def closed_form(root: FixedPoint, weights: Weights) -> Expr | None:
+    """c + a·x + b·y, where x is the fixed point and y its image after one turn."""
+    function, (c, a, b) = root.map, weights
+    if not isinstance(function, Round) and (solved := by_lambert(function)) is not None:
+        return (c + (a + b) * solved).exact  # type: ignore[no-any-return]
+    with working(_BITS):
+        x = root.ball()
+        y = function.inner.value(x) if isinstance(function, Round) else x
+        point = {_Z: c + a * x + b * y, X: x, Y: y}
+    zeros = equations(function)
+    if any(call.has(X, Y) for zero in zeros for call in zero.atoms(sympy.Function)):
+        return None
+    solutions = System([*zeros, c + a * X + b * Y - _Z], point).solutions()
+    return solutions[0].exact if len(solutions) == 1 else None
+
+
+def equations(function: Map) -> list[Expr]:
+    """What vanishes at a fixed point X and its image Y after one turn."""
+    if isinstance(function, Round):
+        return [function.inner.formula().xreplace({Y: X}) - Y, function.outer.formula() - X]
+    return [function.formula() - Y, X - Y]
+
+
+def by_lambert(function: Map) -> Real | None:
+    """The least fixed point of A + B·e^(rx), if the map is that: A − W(−rB·e^(rA))/r."""
+    formula = sympy.powsimp(function.formula(), combine="exp")
+    powers = _exponentials(formula)
+    if len(powers) != 1 or (rate := _rate(powers[0])).has(Y):
+        return None
+    linear = formula.xreplace({powers[0]: _Z})
+    if linear.has(Y) or linear.diff(_Z).has(_Z):
+        return None
+    r, slope = substitute(rate, {}), function.at(ZERO, 1)
+    shift = substitute(linear, {_Z: 0})
+    return shift - lambert_w(-slope * exp(r * shift)) / r  # type: ignore[no-any-return]
+
+
+def _exponentials(formula: Expr) -> list[Expr]:
+    powers = formula.atoms(sympy.exp, sympy.Pow)
+    return sorted((power for power in powers if power.as_base_exp()[1].has(Y)), key=str)
+
+
+def _rate(power: Expr) -> Expr:
+    """The logarithmic derivative of b^u."""
+    base, exponent = power.as_base_exp()
+    return (exponent * sympy.log(base)).diff(Y)
+
+
+def multiple_points(function: Round, symmetric: bool, suspect: arb) -> list[Real]:
+    """Candidates, near the suspect, for a fixed point where the slope is 1."""
+    with working(_BITS):
+        partner = function.inner.value(suspect)
+    if symmetric and partner.overlaps(suspect):
+        return bounded(lambda: _critical_points(function.inner.formula(), suspect)) or []
+    return bounded(lambda: System(equations(function), {X: suspect, Y: partner}).solutions()) or []
+
+
+def _critical_points(g: Expr, suspect: arb) -> list[Real]:
+    """Solutions of g(x) = x and g′(x) = −1. With an exponential e^(−rx), the unknown is rx."""
+    rates = [-_rate(power) for power in _exponentials(g)]
+    rate = rates[0] if rates and not rates[0].has(Y) else sympy.S.One
+    scale = substitute(rate, {})
+    zeros = [zero.xreplace({Y: _Z / rate}) for zero in (g - Y, g.diff(Y) + 1)]
+    with working(_BITS):
+        point = {_Z: suspect * scale.ball()}
+    return [root / scale for root in System(zeros, point).solutions()]

@@ -1,0 +1,189 @@
+"""Resultants that reduce a system of equations, with a known solution, to one in one unknown.
+
+Each radical, and each part that is not algebraic, counts as a further variable. After every
+resultant, the factors that balls show not to vanish at the solution are dropped.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from operator import mul
+
+import sympy
+from flint import arb, fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
+from sympy import Expr, S
+
+from ..reals.algebraic import Algebraic, real_roots
+from ..reals.atoms import Constant
+from ..reals.formulas import substitute
+from ..reals.functions import sqrt
+from ..reals.jets import enclose
+from ..reals.number import Rational, Real
+from ..reals.operations import ZERO
+from ..reals.precision import working
+from ..reals.programs import Program
+
+#: The greatest degree that a resultant in two variables may have; less in more variables.
+MAX_DEGREE = 1000
+_MOST_VARIABLES = 12
+_BITS = 512
+
+Fraction = tuple[fmpq_mpoly, fmpq_mpoly]
+
+
+class System:
+    """Equations `zero = 0` that hold at a point, where `point` has a ball for each unknown.
+
+    The first unknown is the one sought. Past a limit it raises OverflowError, which
+    `effort.bounded` takes as giving up.
+    """
+
+    def __init__(self, zeros: Sequence[Expr], point: Mapping[Expr, arb]) -> None:
+        self._context = fmpq_mpoly_ctx.get(("v", _MOST_VARIABLES), "lex")
+        self._one = self._context.constant(1)
+        self._point, self._parts = point, list(point)
+        self._balls = list(point.values())
+        self._equations: list[fmpq_mpoly] = []
+        tops = [self._fraction(zero)[0] for zero in zeros]
+        self._equations = [self._pruned(top) for top in (*self._equations, *tops)]
+
+    def solutions(self) -> list[Real]:
+        """Exact numbers in the first unknown's ball, among which is its value; or none."""
+        parts = list(enumerate(self._parts))[:0:-1]
+        for index, part in parts:
+            if part.free_symbols:
+                self._eliminate(index)
+        quadratic = self._by_formula()
+        try:
+            for index, _ in parts:
+                self._eliminate(index)
+            roots = self._near(self._by_polynomial())
+        except OverflowError:
+            roots = []
+        if quadratic and not (len(roots) == 1 and is_tidy(roots[0].exact)):
+            return self._near(quadratic)
+        return roots
+
+    def _variable(self, part: Expr) -> tuple[fmpq_mpoly, bool]:
+        """The variable that stands for a part, and whether it is new."""
+        if fresh := part not in self._parts:
+            if len(self._parts) == _MOST_VARIABLES:
+                raise OverflowError
+            self._parts.append(part)
+            with working(_BITS):
+                self._balls.append(Program(part, *self._point)(*self._point.values()))
+        return self._context.gen(self._parts.index(part)), fresh
+
+    def _fraction(self, node: Expr) -> Fraction:
+        """A formula as a quotient of polynomials in the variables."""
+        if node.is_Rational:
+            return self._one * fmpq(node.p, node.q), self._one
+        if node.is_Add or node.is_Mul:
+            return reduce(_add if node.is_Add else _multiply, map(self._fraction, node.args))
+        if node.is_Pow and node.exp.is_Rational:
+            top, bottom = self._fraction(node.base)
+            if node.exp.q > 1:
+                root, fresh = self._variable(sympy.Pow(node.base, S.One / node.exp.q, evaluate=False))
+                if fresh:
+                    self._equations.append(_power(root, node.exp.q) * bottom - top)
+                top, bottom = root, self._one
+            powers = _power(top, abs(node.exp.p)), _power(bottom, abs(node.exp.p))
+            return powers if node.exp > 0 else powers[::-1]
+        if isinstance(node, sympy.exp) and not node.free_symbols:
+            multiple, rest = node.args[0].as_coeff_Mul()
+            if multiple.is_Integer and 1 != multiple and abs(multiple) < 10:
+                return self._fraction(sympy.Pow(sympy.exp(rest), multiple, evaluate=False))
+        variable, fresh = self._variable(node)
+        if fresh and node is S.GoldenRatio:
+            self._equations.append(variable**2 - variable - 1)
+        elif fresh and isinstance(node, Constant | sympy.CRootOf):
+            number = substitute(node, {})
+            if not isinstance(number, Algebraic) and number.exact is not None:
+                self._equations.append(self._fraction(number.exact - node)[0])
+            elif isinstance(number, Algebraic):
+                terms = enumerate(number.polynomial.coeffs())
+                self._equations.append(sum(c * variable**j for j, c in terms))
+        return variable, self._one
+
+    def _pruned(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
+        if polynomial.is_zero():
+            return polynomial
+        factors = [factor for factor, _ in polynomial.factor()[1] if self._may_vanish(factor)]
+        return reduce(mul, factors, self._one)
+
+    def _may_vanish(self, polynomial: fmpq_mpoly) -> bool:
+        with working(_BITS):
+            total = arb(0)
+            for exponents, coefficient in polynomial.terms():
+                pairs = zip(self._balls, exponents, strict=False)
+                powers = (enclose("power", ball, arb(n)) for ball, n in pairs if n)
+                total += reduce(mul, powers, arb(coefficient))
+            return not (total > 0 or total < 0)
+
+    def _eliminate(self, index: int) -> None:
+        holding = [f for f in self._equations if f.degrees()[index] > 0]
+        others = [f for f in self._equations if f.degrees()[index] <= 0]
+        holding.sort(key=lambda f: (f.degrees()[index], len(f)))
+        for other in holding[1:]:
+            pivot = holding[0]
+            used = sum(max(pair) > 0 for pair in zip(pivot.degrees(), other.degrees(), strict=True))
+            degree = pivot.total_degree() * other.total_degree()
+            if pivot.total_degree() > 1 and degree > MAX_DEGREE // 3 ** max(used - 2, 0):
+                raise OverflowError
+            others.append(self._pruned(pivot.resultant(other, index)))
+        self._equations = others
+
+    def _final(self) -> list[fmpq_mpoly]:
+        holding = [f for f in self._equations if f.degrees()[0] > 0]
+        return sorted(holding, key=lambda f: (f.degrees()[0], len(f)))[:1]
+
+    def _by_polynomial(self) -> list[Real]:
+        for polynomial in self._final():
+            coefficients = [fmpq(0)] * (polynomial.degrees()[0] + 1)
+            for exponents, coefficient in polynomial.terms():
+                coefficients[exponents[0]] = coefficient
+            return real_roots(fmpq_poly(coefficients))
+        return []
+
+    def _by_formula(self) -> list[Real]:
+        """The roots of an equation of degree 1 or 2 whose coefficients hold constants."""
+        for polynomial in self._final():
+            if polynomial.degrees()[0] > 2 or not any(polynomial.degrees()[1:]):
+                break
+            terms = [ZERO] * 3
+            for (degree, *exponents), coefficient in polynomial.terms():
+                pairs = zip(self._parts[1:], exponents, strict=False)
+                powers = (substitute(part, {}) ** int(n) for part, n in pairs if n)
+                terms[degree] += reduce(mul, powers, Rational(coefficient))
+            c, b, a = terms
+            if a == 0:
+                return [-c / b] if b else []
+            centre, square = -b / 2, b * b / 4 - a * c
+            if square > 0:
+                return [(centre + side * sqrt(square)) / a for side in (-1, 1)]
+            return [centre / a] if square == 0 else []
+        return []
+
+    def _near(self, numbers: list[Real]) -> list[Real]:
+        with working(_BITS):
+            return [number for number in numbers if number.ball().overlaps(self._balls[0])]
+
+
+def is_tidy(form: Expr | None) -> bool:
+    """Whether a closed form does without a numbered root of a polynomial."""
+    return form is not None and not form.has(sympy.CRootOf)
+
+
+def _add(x: Fraction, y: Fraction) -> Fraction:
+    common = x[1].gcd(y[1])
+    return x[0] * (y[1] / common) + y[0] * (x[1] / common), x[1] * (y[1] / common)
+
+
+def _multiply(x: Fraction, y: Fraction) -> Fraction:
+    return x[0] * y[0], x[1] * y[1]
+
+
+def _power(base: fmpq_mpoly, exponent: int) -> fmpq_mpoly:
+    used = sum(degree > 0 for degree in base.degrees())
+    if max(base.total_degree(), 1) * exponent > MAX_DEGREE // 4 ** max(used, 1):
+        raise OverflowError
+    return base**exponent

@@ -1,0 +1,117 @@
+"""The chances over whole balls of parameters, and their Taylor series where they are analytic.
+
+Each function is given the balls of the law's parameters and the jets of its free symbols.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from flint import arb, arb_series
+from sympy import Expr
+
+from ..reals.jets import Jet, nan_like
+from ..reals.programs import Program
+from .expansions import Y
+from .laws import Law
+from .location import GameSearch, Search
+from .maps import Generation, Map, Round, Turn
+
+if TYPE_CHECKING:
+    from .games import EscapeGame, TreeGame
+    from .horizons import Horizon
+
+#: Rather than search for longer, it gives wide bounds, and the caller subdivides.
+_BOXES = 150
+_ZERO, _ONE = arb(0), arb(1)
+
+
+def game_over(game: TreeGame, name: str, balls: Sequence[arb], jets: Sequence[Jet]) -> Jet:
+    """p, q, first or draw."""
+    turn = Turn(game.law, game.blocking, game.misere, balls)
+    x, function = _least(GameSearch(turn))
+    p = _series(x, function, jets)
+    q = p if function is turn else _image(turn, p, jets)
+    if name == "draw" and function is turn:
+        return _constant(_ZERO, jets)
+    return _outcome(name, p, q)
+
+
+def escape_over(game: EscapeGame, name: str, balls: Sequence[arb], jets: Sequence[Jet]) -> Jet:
+    """moving_first or moving_second."""
+    rising = game._round(balls)
+    x, function = _least(Search(rising))
+    if x == 1:
+        return _constant(_ZERO, jets)
+    point = _series(x, function, jets)
+    return _chance(1 - point if name == "moving_first" else _image(rising.inner, point, jets))
+
+
+def extinction_over(law: Law, balls: Sequence[arb], jets: Sequence[Jet]) -> Jet:
+    """The chance of extinction."""
+    x, function = _least(Search(Generation(law, balls)))
+    return _constant(_ONE, jets) if x == 1 else _series(x, function, jets)
+
+
+def horizon_over(horizon: Horizon, name: str, balls: Sequence[arb], jets: Sequence[Jet]) -> Jet:
+    """pₙ, qₙ, or what they make."""
+    turn = Turn(horizon.law, horizon.blocking, horizon.game.misere, balls)
+    p, q = _constant(_ZERO, jets), _constant(_ONE, jets)
+    for _ in range(horizon.n):
+        p, q = _image(turn, q, jets), _image(turn, p, jets)
+    return _outcome(name, p, q)
+
+
+def _outcome(name: str, p: Jet, q: Jet) -> Jet:
+    return _chance({"p": p, "q": q, "first": 1 - q, "draw": q - p}[name])
+
+
+def _chance(jet: Jet) -> Jet:
+    return jet.nonnegative_part() if isinstance(jet, arb) and jet.is_finite() else jet
+
+
+def _least(search: Search) -> tuple[arb, Map | None]:
+    """Bounds on the least fixed point, and a map that has it as a simple one, if that is proved."""
+    if search.map.value(_ZERO).is_zero():
+        return _ZERO, search.map if search.map.taylor(_ZERO, 2)[1] < 1 else None
+    if (location := search.attempt(_BOXES)) is not None:
+        return location.low.union(location.high), location.map
+    search.sweep.run(_BOXES // 3)
+    return search.sweep.low.union(search.sweep.ceiling()), None
+
+
+def _length(jets: Sequence[Jet]) -> int | None:
+    return min((jet.prec for jet in jets if not isinstance(jet, arb)), default=None)
+
+
+def _constant(ball: arb, jets: Sequence[Jet]) -> Jet:
+    return ball if (length := _length(jets)) is None else arb_series([ball], prec=length)
+
+
+def _series(x: arb, function: Map | None, jets: Sequence[Jet]) -> Jet:
+    """The fixed point's jet, by the implicit function theorem."""
+    length = _length(jets)
+    if length is None or length == 1:
+        return _constant(x, jets)
+    if function is None:
+        return nan_like(*jets)
+    fall, terms = 1 - function.taylor(x, 2)[1], [x]
+    for j in range(1, length):  # in H(x, t) = x, the j-th coefficient of x enters only through H′
+        terms.append(_image(function, arb_series(terms, prec=j + 1), jets)[j] / fall)
+    return arb_series(terms, prec=length)
+
+
+def _image(function: Map, x: Jet, jets: Sequence[Jet]) -> Jet:
+    if isinstance(x, arb):
+        return function.value(x)
+    if isinstance(function, Round):
+        return _image(function.outer, _image(function.inner, x, jets), jets)
+    series = _program(function.formula(), frozenset(function.law.free_symbols))(x, *jets)
+    return arb_series([function.value(x[0]), *series.coeffs()[1 : x.prec]], prec=x.prec)
+
+
+@lru_cache(maxsize=64)
+def _program(formula: Expr, symbols: frozenset[Expr]) -> Callable[..., Jet]:
+    return Program(formula, Y, *sorted(symbols, key=str))

@@ -1,0 +1,244 @@
+"""Laws that are given by a formula for the generating function."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from math import inf
+
+import sympy
+from flint import arb, arb_series, fmpq_poly
+from sympy import Expr
+
+from ..arguments import brief
+from ..errors import InvalidInput, Undecided
+from ..reals.atoms import Constant
+from ..reals.effort import bounded
+from ..reals.formulas import formula, substitute
+from ..reals.jets import enclose, variable
+from ..reals.number import Number, Real, is_open
+from ..reals.precision import working
+from ..reals.programs import Program
+from .expansions import X, Y, is_always_one, limit, reflected
+from .finite import MAX_PROBABILITIES, Listed
+from .laws import Law, Value, fresh_symbol
+from .positivity import is_power_series_of_chances
+
+#: Where its shape proves nothing, this many coefficients of a formula are checked.
+CHECKED_COEFFICIENTS = 200
+_MOST_BOXES = 2000
+_DEEPEST_ZERO = 8
+
+
+class Expanded(Listed):
+    """A formula that has turned out to be a polynomial with rational coefficients."""
+
+    _names = ("pgf", "pgf")
+
+    def __init__(self, f: Expr, polynomial: fmpq_poly) -> None:
+        super().__init__(*polynomial.coeffs())
+        self._f = f
+
+    def at(self, values: Mapping[Expr, Number]) -> Law:
+        return self
+
+    def _call(self, parameters: Sequence[Expr]) -> Expr:
+        return Law._call(self, [self._f.xreplace({X: sympy.Symbol("x")})])
+
+
+class Written(Law):
+    """Any other formula f in X. The parameters are its free symbols."""
+
+    _names = ("pgf", "pgf")
+
+    def __init__(self, f: Expr) -> None:
+        super().__init__(*sorted(f.free_symbols - {X}, key=str))
+        self._f, self._program = f, Program(reflected(f), Y, *self._parameters)
+        self._rising: set[int] = set()
+        total = limit(f, X, 1)
+        if is_open(total):  # in 1 − (1 − x)^a, the exponent of a law is positive
+            total = total.replace(lambda part: part.is_Pow and part.base == 0, lambda _: sympy.S.Zero)
+        if not (is_always_one(total) if hasattr(total, "is_Add") else total == 1):
+            raise InvalidInput(f"pgf: the value at x = 1 must be 1, not {brief(total)}")
+        self._is_genuine = not self.free_symbols and is_power_series_of_chances(f, _is_proved)
+        if not (self._is_genuine or self.free_symbols):
+            self._check_coefficients()
+
+    @property
+    def mean(self) -> Value:
+        return limit(self._f.diff(X), X, 1)
+
+    def generating(self, x: Expr) -> Expr:
+        return self._f.xreplace({X: x})
+
+    def at(self, values: Mapping[Expr, Number]) -> Law:
+        return law_of(formula(substitute(self._f, values))) if self.free_symbols else self
+
+    def _taylor(self, y: arb, length: int, balls: Sequence[arb]) -> list[arb]:
+        if length == 1 and y.is_zero():
+            return [arb(1)]
+        series = self._program(variable(y, length), *balls)
+        terms = [series[j] for j in range(length)]
+        for end, order, programs in self._removable:
+            if abs(y - end) < 0.25 or not terms[-1].is_finite():
+                # If u vanishes to order m at the end, the j-th coefficient of u/(y − end)^m is an
+                # average of the (j + m)-th of u, over the points from y to the end.
+                whole = variable(y.union(end), length + order)
+                top, bottom = (
+                    arb_series(program(whole, *balls).coeffs()[order:], prec=length)
+                    for program in programs
+                )
+                quotient = enclose("divide", top, bottom)
+                terms = [_tighter(term, quotient[j]) for j, term in enumerate(terms)]
+        return [-term if j % 2 else term for j, term in enumerate(terms)]
+
+    @cached_property
+    def _removable(self) -> list[tuple[int, int, list[Program]]]:
+        """The ends at which f(1 − y) is 0/0, with the order of the zeros, and the two sides."""
+        g, found = self._program.expression, []
+        for end in (0, 1):
+            with suppress(InvalidInput):
+                substitute(g, {Y: end})
+                continue
+            sides = derivatives = bounded(g.as_numer_denom) or ()
+            order = 0
+            with suppress(InvalidInput, Undecided):
+                while sides and order < _DEEPEST_ZERO and _all_vanish(derivatives, end):
+                    derivatives, order = [side.diff(Y) for side in derivatives], order + 1
+            if order:
+                found.append((end, order, [Program(side, Y, *self._parameters) for side in sides]))
+        return found
+
+    def _check_coefficients(self) -> None:
+        with working(4 * CHECKED_COEFFICIENTS):
+            terms, total = self._taylor(arb(1), CHECKED_COEFFICIENTS, ()), arb(0)
+            for j, term in enumerate(terms):
+                if term < 0:
+                    shown = term.str(6, radius=False)
+                    raise InvalidInput(f"pgf: the chance of {j} children is negative: {shown}")
+                if (total := total + term) > 1:
+                    raise InvalidInput(f"pgf: the chances of 0 to {j} children sum to more than 1")
+        if not total.is_finite():
+            if any(limit(self._f.diff(X, j), X, 0) in (inf, -inf) for j in range(4)):
+                raise InvalidInput("pgf: the formula has no power series at x = 0")
+            raise Undecided("pgf: can't expand the formula at x = 0; try writing it another way")
+
+    def _require_rising(self, order: int) -> None:
+        if self._is_genuine or order in self._rising:
+            return
+        with working(128):
+            if not self._rises(order, (), _MOST_BOXES):
+                raise Undecided(
+                    f"pgf: can't prove that derivative {order} of the formula is at least 0 on "
+                    "[0, 1], as a generating function's is; try writing it another way"
+                )
+        self._rising.add(order)
+
+    def _rises(self, order: int, balls: Sequence[arb], budget: int) -> bool:
+        """Whether f is analytic on [0, 1] with f⁽ᵒʳᵈᵉʳ⁾ ≥ 0, and no lower coefficient is < 0."""
+        start = self._taylor(arb(1), order + 32, balls)
+        sound = next((j for j, a in enumerate(start) if not self._is_chance(j, a)), len(start))
+        boxes = [(arb(0), arb(1))]  # of y = 1 − x
+        while boxes and sound >= order and (budget := budget - 1):
+            low, high = boxes.pop()
+            box = low.union(high)
+            # Next to x = 0, Taylor's theorem lets any later derivative serve.
+            terms = self._taylor(box, max(sound * (high == 1), order + 1) + 1, balls)
+            if any(term >= 0 for term in terms[order : sound + 1 if high == 1 else order + 1]):
+                continue
+            centre = self._taylor(box.mid(), order + 1, balls)[order]
+            if centre < 0 and not balls:
+                raise InvalidInput(
+                    f"pgf: the formula is no generating function, since its derivative {order} "
+                    f"is negative at x = {(1 - box.mid()).str(6, radius=False)}"
+                )
+            if not centre > (order + 1) * abs(terms[order + 1]) * box.rad():
+                middle = ((low + high) / 2).mid()
+                boxes += [(low, middle), (middle, high)]
+        return not boxes
+
+    def _is_chance(self, j: int, ball: arb) -> bool:
+        """Whether the j-th coefficient, which the ball holds, is proved to be at least 0."""
+        if ball >= 0 or self.free_symbols or j > _DEEPEST_ZERO:
+            return ball >= 0
+        return bool(bounded(lambda: limit(self._f.diff(X, j), X, 0) >= 0))
+
+    def _admits(self, balls: Sequence[arb], order: int) -> bool:
+        def judge(quantity: Expr, strict: bool) -> bool:
+            ball = _compiled(quantity, self._parameters)(*balls)
+            return bool(ball > 0 if strict else ball >= 0)
+
+        if is_power_series_of_chances(self._f, judge):
+            return True
+        terms = self._taylor(arb(1), CHECKED_COEFFICIENTS, balls)
+        return not any(term < 0 for term in terms) and self._rises(order, balls, 100)
+
+    def _numbers(self) -> Iterable[Real]:
+        return [constant.number for constant in self._f.atoms(Constant)]
+
+    @property
+    def _definition(self) -> tuple[object, ...]:
+        return ("pgf", self._f)
+
+    def _call(self, parameters: Sequence[Expr]) -> Expr:
+        taken = [symbol for value in parameters for symbol in value.free_symbols]
+        names = dict(zip(self._parameters, parameters, strict=True))
+        return super()._call([self._f.xreplace({X: fresh_symbol("xzsu", taken), **names})])
+
+
+@lru_cache(maxsize=1024)
+def _compiled(quantity: Expr, symbols: tuple[Expr, ...]) -> Program:
+    return Program(quantity, *symbols)
+
+
+def _is_proved(quantity: Expr, strict: bool) -> bool:
+    return bool(substitute(quantity, {}).sign() >= strict)
+
+
+def _all_vanish(sides: Iterable[Expr], end: int) -> bool:
+    values = (substitute(side, {Y: end}) for side in sides)
+    return all(is_always_one(value + 1) if is_open(value) else value == 0 for value in values)
+
+
+def _tighter(x: arb, y: arb) -> arb:
+    return y if not x.is_finite() or y.rad() < x.rad() else x
+
+
+def _quotient(node: Expr) -> tuple[fmpq_poly, fmpq_poly] | None:
+    """A quotient of rational polynomials of moderate size that equals the formula, if any."""
+    top, bottom = fmpq_poly([0, 1] if node == X else int(node.is_Mul)), fmpq_poly(1)
+    if node.is_Rational:
+        return fmpq_poly([node.p], node.q), bottom
+    if node.is_Pow and node.exp.is_Integer and (base := _quotient(node.base)):
+        n = abs(int(node.exp))
+        degree = n * max(1, *(side.degree() for side in base))
+        bits = n * max(side.numer().height_bits() + side.denom().bit_length() for side in base)
+        if degree > MAX_PROBABILITIES or (degree * bits > 10**7 and node.base != X):
+            return None
+        return (base[0] ** n, base[1] ** n) if node.exp > 0 else (base[1] ** n, base[0] ** n)
+    if not (node.is_Add or node.is_Mul or node == X):
+        return None
+    for part in map(_quotient, node.args):
+        if part is None or max(top.degree(), bottom.degree()) > MAX_PROBABILITIES:
+            return None
+        top = top * part[0] if node.is_Mul else top * part[1] + part[0] * bottom
+        bottom *= part[1]
+    return top, bottom
+
+
+def law_of(f: Expr) -> Law:
+    """The law whose generating function is f, a formula in X."""
+    if (quotient := _quotient(f)) is not None:
+        if quotient[1].is_zero():
+            raise InvalidInput("pgf: division by zero")
+        polynomial, remainder = divmod(*quotient)
+        if remainder.is_zero() and polynomial.degree() < MAX_PROBABILITIES:
+            return Expanded(f, polynomial)
+        if (common := quotient[0].gcd(quotient[1])).degree() > 0:
+            top, bottom = (
+                sympy.Add(*(formula(c) * X**j for j, c in enumerate((side // common).coeffs())))
+                for side in quotient
+            )
+            f = top / bottom
+    return Written(f)

@@ -1,0 +1,37 @@
+"""A law from its generating function."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..arguments import brief
+from ..errors import InvalidInput
+from ..reals.number import is_formula
+from .laws import Law
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+
+def pgf(formula: Expr) -> Law:
+    """The law whose generating function is this formula in x.
+
+    The value at 1 must be 1; a 0/0 there or at 0 stands for its limit. That no coefficient is
+    negative is proved from the formula's shape where possible. Otherwise the first 200 are
+    checked, and a game proves the monotonicity that it needs or is undecided.
+
+    >>> x = symbol("x")
+    >>> pgf((1 - x**5) / (5 * (1 - x))).mean, pgf(1 - sqrt(1 - x) / 2).mean
+    (Real(2), inf)
+    """
+    from ..reals import formulas
+    from .expansions import X
+    from .formula_laws import law_of
+
+    if not is_formula(formula) and (isinstance(formula, bool) or formula != 1):
+        raise InvalidInput(f"pgf: give a formula in x, such as (1 + x)/2, not {brief(formula)}")
+    f = formulas.formula(formula)
+    variables = [symbol for symbol in f.free_symbols if str(symbol) == "x"]
+    if f.free_symbols and not variables:
+        raise InvalidInput(f"pgf: the formula's variable must be x, and {brief(f)} has none")
+    return law_of(f.xreplace(dict.fromkeys(variables, X)))
