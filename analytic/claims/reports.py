@@ -11,7 +11,7 @@ from .verdicts import Verdict
 
 REPORT_FORMATS = ("text", "json", "latex", "markdown")
 
-_LATEX_LINE = 40
+_LONGEST_WORD = 40
 
 
 @dataclass
@@ -104,7 +104,7 @@ def _breakable(text: str) -> str:
     """Text for LaTeX, with places to break inside words too long for a line."""
 
     def pieces(word: str) -> Iterator[str]:
-        return (latex_text(word[i : i + _LATEX_LINE]) for i in range(0, len(word), _LATEX_LINE))
+        return (latex_text(word[i : i + _LONGEST_WORD]) for i in range(0, len(word), _LONGEST_WORD))
 
     return " ".join("\\allowbreak{}%\n".join(pieces(word)) for word in text.split())
 

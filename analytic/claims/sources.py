@@ -63,12 +63,17 @@ def read_catalog(names: Iterable[str]) -> Iterator[Source]:
         yield read_lines(f"catalog/{name}.claims", text.split("\n"), Scope())
 
 
+def is_manuscript(path: Path) -> bool:
+    """Whether the file's ending says that it is LaTeX."""
+    return path.suffix.lower() in (".tex", ".ltx", ".latex")
+
+
 def read_file(path: FilePath, scope: Scope) -> Source:
     """The claims in a file. A name such as "jones" that is no file means one of the catalog."""
     name = str(path).removeprefix("catalog/").removesuffix(".claims")
     if not Path(path).exists() and name in catalog_names():
         return next(read_catalog([name]))
-    if Path(path).suffix.lower() in (".tex", ".ltx", ".latex"):
+    if is_manuscript(Path(path)):
         from .manuscripts import read_manuscript
 
         return read_manuscript(path, scope)

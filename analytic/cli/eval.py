@@ -34,7 +34,7 @@ def run(options: Namespace) -> int:
     from ..publish.document import standalone
     from ..publish.values import check_macro_names, render_answers
 
-    layout, outcomes = flags.layout_of(options), set()
+    layout, outcomes = flags.layout_of(options), set[str]()
     lines: Iterable[str] = _lines(options.expressions)
     if layout.format == "macros":
         lines = list(lines)

@@ -91,7 +91,7 @@ def layout_of(options: Namespace) -> Layout:
     default = (
         "latex" if standalone or siunitx else implied if implied in options.formats else "text"
     )
-    chosen = options.format or default
+    chosen = str(options.format or default)
     if (standalone or siunitx) and chosen != "latex":
         raise InvalidInput(f"--{'standalone' if standalone else 'siunitx'} needs --format latex")
     return Layout(chosen, standalone, group, siunitx)

@@ -1,15 +1,23 @@
 """Results to stdout or to a file."""
 
+import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from ..errors import InvalidInput
 from ..files import replacing
 
 
 class _Abandoned(Exception):
     """The results are not to take the place of the file."""
+
+
+def refuse_to_overwrite(output: str | None, inputs: Iterable[str]) -> None:
+    """The files that are being checked are never changed."""
+    if output and os.path.realpath(output) in map(os.path.realpath, inputs):
+        raise InvalidInput(f"-o would overwrite {output}, which is being checked")
 
 
 def write(

@@ -1,6 +1,5 @@
 """analytic verify."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
@@ -8,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from ..errors import InvalidInput
 from . import options as flags
 from .messages import complain, exit_status
-from .output import write
+from .output import refuse_to_overwrite, write
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -45,8 +44,7 @@ def run(options: Namespace) -> int:
     from .long_runs import runner_for
 
     layout, scope = flags.layout_of(options), Scope(options.let)
-    if options.output and os.path.realpath(options.output) in map(os.path.realpath, options.files):
-        raise InvalidInput(f"-o would overwrite {options.output}, which is being checked")
+    refuse_to_overwrite(options.output, options.files)
 
     def read(file: str) -> Source:
         try:

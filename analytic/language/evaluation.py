@@ -6,13 +6,25 @@ from typing import Any, TypeAlias
 
 from flint import fmpq
 
-from ..arguments import brief, integer
+from ..arguments import as_rational, brief, integer
 from ..errors import AnalyticError, InvalidInput
 from ..reals.functions import factorial, sqrt, symbol
-from ..reals.number import Rational, Real, _spell, is_formula, is_open
+from ..reals.number import Rational, _spell, is_open
 from .arithmetic import describe, fold, is_numeric, negate, operate
 from .lines import BINDERS, bound_by
-from .syntax import Attribute, Call, Chain, Definition, Index, List, Literal, Name, Node, Unary
+from .syntax import (
+    Attribute,
+    Call,
+    Chain,
+    Definition,
+    Index,
+    List,
+    Literal,
+    Name,
+    Node,
+    Unary,
+    Unreadable,
+)
 from .tokens import error_at
 from .vocabulary import attributes_of, built_in, suggestion
 
@@ -29,7 +41,7 @@ _REMEMBERED: dict[tuple[str, str], Any] = {}
 def value_of(node: Node, bindings: Bindings) -> Any:
     """The value of an expression. An error learns the innermost place that it came from."""
     try:
-        return _EVALUATORS.get(type(node), _unreadable)(node, bindings)
+        return _EVALUATORS[type(node)](node, bindings)
     except AnalyticError as error:
         error.place = error.place or (node.source, node.start, node.end)
         raise
@@ -83,7 +95,7 @@ def _unary(node: Unary, bindings: Bindings) -> Any:
     value = value_of(node.operand, bindings)
     if node.operator == "()":
         return value
-    return {"-": negate, "√": sqrt, "!": factorial}[node.operator](value)  # type: ignore[operator]
+    return {"-": negate, "√": sqrt, "!": factorial}[node.operator](value)
 
 
 def _list(node: List, bindings: Bindings) -> list[Any]:
@@ -260,13 +272,14 @@ def _indices(node: Call, bindings: Bindings) -> range | None:
     if len(node.arguments) != 4 or node.keywords:
         return None
     ends = [value_of(end, bindings) for end in node.arguments[2:]]
-    first, last = (end._rational if isinstance(end, Real) else end for end in ends)
-    if any(is_formula(end) or getattr(end, "denominator", 0) != 1 for end in (first, last)):
+    first, last = (None if isinstance(end, str) else as_rational(end) for end in ends)
+    if first is None or last is None or not first.q == last.q == 1 or first > last:
         return None
-    return range(int(first), int(last) + 1) if first <= last else None
+    return range(int(first.p), int(last.p) + 1)
 
 
 _EVALUATORS: dict[type, Callable[[Any, Bindings], Any]] = {
+    Unreadable: _unreadable,
     Literal: _literal,
     Name: _name,
     Chain: _chain,

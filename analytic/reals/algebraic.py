@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz_poly
 
@@ -74,7 +74,8 @@ def _roots_of_irreducible(factor: fmpz_poly) -> list[Real]:
     if factor.degree() == 1:
         return [Rational(fmpq(-factor[0], factor[1]))]
     with working(64):  # flint isolates the roots, and a real one has an exactly zero imaginary part
-        boxes = sorted(ends(z.real) for z, _ in factor.complex_roots() if z.imag.is_zero())
+        roots: list[Any] = factor.complex_roots()
+        boxes = sorted(ends(z.real) for z, _ in roots if z.imag.is_zero())
     return [Algebraic(factor, index, *box) for index, box in enumerate(boxes)]
 
 

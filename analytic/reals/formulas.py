@@ -43,7 +43,7 @@ _CLASSES: dict[str, Any] = {
 _NAMES = {kind: name for name, kind in _CLASSES.items()}
 _BUILDERS: dict[str, Callable[..., Expr]] = {
     **_CLASSES,
-    **{number._function: (lambda atom=atom: atom) for atom, number in _CONSTANTS.items()},  # type: ignore[misc]
+    **{number._function: type(atom) for atom, number in _CONSTANTS.items()},
     "subtract": lambda x, y: x - y,
     "negate": lambda x: -x,
     "divide": lambda x, y: x / y,
@@ -69,7 +69,7 @@ _REWRITES: dict[Any, Callable[..., tuple[str, tuple[Any, ...]]]] = {
     sympy.atanh: lambda x: ("divide", (sympy.log((1 + x) / (1 - x)), S(2))),
     sympy.loggamma: lambda x: ("log", (sympy.gamma(x),)),
     sympy.dirichlet_eta: lambda s: ("negate", (sympy.polylog(s, -1, evaluate=False),)),
-    sympy.LambertW: lambda x, branch=S.Zero: ("lambert_w", (x, branch)),
+    sympy.LambertW: lambda x, *branch: ("lambert_w", (x, *(branch or [S.Zero]))),
 }
 
 

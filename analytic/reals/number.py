@@ -315,7 +315,7 @@ class Real:
         return real(self / other).__floor__()
 
     def __rfloordiv__(self, other: Number) -> int:
-        return (real(other) / self).__floor__()  # type: ignore[no-any-return]
+        return (real(other) / self).__floor__()
 
     @staticmethod
     def _comparison(*signs: int) -> Callable[[Real, Any], bool]:
@@ -399,7 +399,8 @@ def real(value: Number, what: str = "the argument") -> Real:
     if is_formula(value) and not is_open(value):
         from .formulas import substitute
 
-        return substitute(value, {})
+        number: Real = substitute(value, {})
+        return number
     raise InvalidInput(f"{what} must be a finite number, not {brief(value)}")
 
 

@@ -28,6 +28,7 @@ MAX_EXACT_HARMONIC = 20_000
 MAX_ORDER = 1000
 
 PI, E, PHI, EULER_GAMMA = (Applied(name) for name in ("pi", "e", "phi", "euler_gamma"))
+_factorial_of: Callable[[int], fmpz] = fmpz.fac_ui  # type: ignore[assignment]
 _HALF = Rational(fmpq(1, 2))
 
 
@@ -114,7 +115,7 @@ def _check_pole(name: str, x: Real, shift: int) -> None:
 def _whole_factorial(n: fmpz) -> Real:
     if n * (n.bit_length() - 2) > MAX_EXACT_BITS:
         raise too_many_digits("the factorial")
-    return Rational(fmpq(fmpz.fac_ui(int(n))))
+    return Rational(fmpq(_factorial_of(int(n))))
 
 
 @_built_in
@@ -163,7 +164,7 @@ def _choose(n: Real, k: Real) -> Real:
         return _whole_choose(top, min(count, top - count))
     if n._rational is not None and count * (n._rational.height_bits() + 20) < 2**18:
         falling = reduce(fmpq.__mul__, (n._rational - j for j in range(count)))
-        return Rational(falling / fmpz.fac_ui(count))
+        return Rational(falling / _factorial_of(count))
     return Applied("choose", n, Rational(fmpq(count)))
 
 
@@ -175,7 +176,7 @@ def _whole_choose(n: int, k: int) -> Real:
             raise too_many_digits("the binomial coefficient")
     if n < 2**63:
         return Rational(fmpq(fmpz.bin_uiui(n, k)))
-    return Rational(fmpq(fmpz(n - k + 1).rising(k) // fmpz.fac_ui(k)))
+    return Rational(fmpq(fmpz(n - k + 1).rising(k) // _factorial_of(k)))
 
 
 @_built_in

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: verify test test-lowest benchmarks docs
+
+# Check the built-in catalog of published claims.
+verify: .venv/installed
+	$(BIN)/analytic verify
+
+test: .venv/tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/pytest -q -n auto
+
+# Run the reference values and the catalog on the oldest dependencies that pyproject.toml allows.
+test-lowest: .venv/tools
+	$(BIN)/python tests/lowest.py
+
+benchmarks: .venv/tools
+	$(BIN)/pip install --quiet -e ".[bench]"
+	set -e; for script in benchmarks/*.py; do $(BIN)/python $$script; done
+
+# Write again what is generated: the reference, the derivations and the figures.
+docs: .venv/installed
+	$(BIN)/python docs/reference.py
+	$(BIN)/python derivations/render.py
+	$(BIN)/python figures/draw.py
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -e .
+	$(BIN)/python -m compileall -q analytic
+	touch $@
+
+.venv/tools: .venv/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[test,dask]"
+	touch $@

@@ -1,0 +1,127 @@
+"""The claims in a LaTeX manuscript: its `% check:` and `% let` comments."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InvalidInput
+from ..files import FilePath, read_text
+from ..language.lines import Scope
+from ..language.printed import read_printed
+from ..language.syntax import Node, Statement
+from ..language.tokens import split_comment
+from .scanning import Printed, numbers_in
+from .sources import Source, read_line
+from .verdicts import Claim
+
+MAX_INCLUDED_FILES = 1000
+
+_CODE = re.compile(r"(?:\\verb\*?([^A-Za-z]).*?\1|\\(?:url|href)\{[^}]*\}|\\.|[^%])*+")
+_CHECK = re.compile(r"%+\s*check\s*:", re.IGNORECASE)
+# "% let us now turn to…" is prose, so a definition must reach its equals sign.
+_LET = re.compile(r"%+\s*(let\s+\w+\s*(?:\([^()]*\))?\s*=.*)", re.IGNORECASE)
+_INPUT = re.compile(r"\\(?:input|include|subfile)\s*\{([^{}]+)\}")
+_VERBATIM = re.compile(r"\\begin\{((?:verbatim|Verbatim|lstlisting|minted|comment)\*?)\}")
+_PART = re.compile(r"""(?:"[^"]*"|\\.|[^;])+""")
+_MACRO = re.compile(r"\\(?:newcommand|def)(?![A-Za-z])")
+
+
+class Line(NamedTuple):
+    """A line of a manuscript, split where its comment starts."""
+
+    file: str
+    number: int
+    code: str
+    comment: str
+
+
+def lines_of(path: FilePath) -> Iterator[Line]:
+    """The lines of a manuscript and of the files that it inputs, outside verbatim blocks."""
+    seen: set[Path] = set()
+
+    def read(file: Path | FilePath) -> Iterator[Line]:
+        seen.add(Path(file).resolve())
+        if len(seen) > MAX_INCLUDED_FILES:
+            raise InvalidInput(f"{path} inputs more than {MAX_INCLUDED_FILES:,} files, the limit")
+        closing = None
+        for number, line in enumerate(read_text(file).split("\n"), 1):
+            if closing is not None:
+                closing = None if closing in line else closing
+                continue
+            code = _CODE.match(line)[0]  # type: ignore[index]
+            yield Line(str(file), number, code, line[len(code) :])
+            if (block := _VERBATIM.search(code)) and f"\\end{{{block[1]}}}" not in line:
+                closing = f"\\end{{{block[1]}}}"
+            for name in _INPUT.findall(code):
+                found = (Path(path).parent / f"{name.strip()}{ending}" for ending in (".tex", ""))
+                included = next(filter(os.path.isfile, found), None)
+                if included is not None and included.resolve() not in seen:
+                    yield from read(included)
+
+    return read(path)
+
+
+def read_manuscript(path: FilePath, scope: Scope) -> Source:
+    """A manuscript's claims, and the decimals that none of them covers."""
+    scope, claims = scope.copy(), list[Claim]()
+    unchecked: list[tuple[str, int, str]] = []
+    in_macros: list[tuple[str, int, str]] = []
+    drawing = False
+    for line in lines_of(path):
+        numbers = list(numbers_in(line.code, latex=True))
+        # On a line that is all comment, a later marker has been commented out with the rest.
+        find = _CHECK.search if line.code.strip() else _CHECK.match
+        if check := find(line.comment):
+            claims += _checks(line, line.comment[check.end() :], numbers, scope)
+        elif definition := _LET.match(line.comment):
+            claims += filter(None, [read_line(line.file, line.number, definition[1], scope)])
+        drawing |= r"\begin{tikzpicture}" in line.code
+        left = [(line.file, line.number, n.text) for n in numbers if n.kind == "decimal"]
+        if r"\begin{document}" in line.code:  # of the preamble, only macros reach the page
+            unchecked = in_macros[:]
+        in_macros += left if _MACRO.search(line.code) else []
+        unchecked += [] if drawing else left
+        drawing &= r"\end{tikzpicture}" not in line.code
+    return Source(claims, unchecked)
+
+
+def _checks(line: Line, text: str, numbers: list[Printed], scope: Scope) -> list[Claim]:
+    """The claims of one comment. The numbers that they cover are taken out of `numbers`."""
+    text, label = split_comment(text)
+    parts = [part for part in _PART.findall(text) if part.strip()]
+    claims = [read_line(line.file, line.number, part, scope) for part in parts]
+    if not parts:
+        return [Claim(line.file, line.number, "", InvalidInput("this check is empty"))]
+    checks = []
+    for claim in filter(None, reversed(claims)):
+        if not isinstance(claim.tree, Statement):
+            claim = _against(claim, numbers.pop() if numbers else None, scope)
+        checks.append(replace(claim, label=label))
+    for claim in checks:
+        if isinstance(claim.tree, Statement) and claim.statement in map(str.strip, parts):
+            numbers[:] = [number for number in numbers if not _is_same(number, claim.tree)]
+    return checks[::-1]
+
+
+def _against(claim: Claim, number: Printed | None, scope: Scope) -> Claim:
+    """The claim that an expression is printed as this number."""
+    if not isinstance(claim.tree, Node):
+        return claim
+    if number is None:
+        error = InvalidInput(f"this line prints no number to check against {claim.statement}")
+        return replace(claim, tree=error)
+    relation = "==" if number.kind == "fraction" else "~"
+    whole = f"{'erratum ' * claim.erratum}{claim.statement} {relation} {number.text}"
+    return read_line(claim.file, claim.line, whole, scope) or claim
+
+
+def _is_same(number: Printed, statement: Statement) -> bool:
+    """Whether a `~` statement speaks of the very digits that the line prints."""
+    try:
+        found, stated = read_printed(number.text), statement.printed
+    except InvalidInput:
+        return False
+    return stated is not None and replace(found, text="") == replace(stated, text="")

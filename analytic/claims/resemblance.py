@@ -1,0 +1,136 @@
+"""Decimals that resemble known constants, and whether all their digits are right."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..arguments import brief
+from ..errors import AnalyticError, InvalidInput
+from ..files import FilePath, read_text
+from ..language.comparison import compare_printed, right_digits, written_like
+from ..language.printed import PrintedNumber, read_printed
+from ..reals.number import real
+from .known import Known, known_constants
+from .manuscripts import lines_of
+from .scanning import numbers_in
+from .sources import is_manuscript
+
+#: A decimal needs this many significant digits to resemble anything.
+FEWEST_DIGITS = 5
+#: From this many digits on, it also resembles a constant that it matches but for one slip.
+_DIGITS_FOR_A_SLIP = 8
+_COMPARED_DIGITS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Resemblance:
+    """A `printed` decimal that resembles the constant `match`.
+
+    It `agrees` if all its digits are the constant's, rounded or truncated. `correct` has the
+    right digits to the same place. `file` and `line` are None for a number given directly.
+    """
+
+    file: str | None
+    line: int | None
+    printed: str
+    match: str
+    agrees: bool
+    correct: str
+    message: str
+
+    def __str__(self) -> str:
+        where = f"{self.file}:{self.line}: " if self.file else ""
+        return f"{where}{self.printed} resembles {self.match}: {self.message}"
+
+
+def identify(*sources: FilePath | float) -> list[Resemblance]:
+    """The known constants that these numbers, or the decimals in these files, resemble.
+
+    A resemblance is a hint. Whether the digits are that constant's is proved.
+
+    >>> found, = identify("0.43481821500399293")
+    >>> found.match, found.agrees, found.correct
+    ('cost_alpha', False, '0.43481820438490376')
+    """
+    decimals = [decimal for source in sources for decimal in _decimals(source)]
+    return list(filter(None, (_resemblance(*decimal) for decimal in decimals)))
+
+
+def _decimals(source: FilePath | float) -> Iterator[tuple[str | None, int | None, PrintedNumber]]:
+    text = str(source).strip()
+    if not os.path.exists(text) and re.fullmatch(r"[-+−]?\.?\d[^A-Za-z]*(?:[eE\\x].*)?", text):
+        number = read_printed(text)
+        if len(str(abs(number.mantissa))) < FEWEST_DIGITS:
+            raise InvalidInput(f"identify: {text} needs {FEWEST_DIGITS} significant digits or more")
+        yield None, None, number
+        return
+    if not isinstance(source, str | os.PathLike):
+        raise InvalidInput(f"identify: give numbers or file names, not {brief(source)}")
+    latex = is_manuscript(Path(source))
+    if latex:
+        lines = [line[:3] for line in lines_of(source)]
+    else:
+        lines = [(text, *line) for line in enumerate(read_text(source).split("\n"), 1)]
+    for file, line, code in lines:
+        for found in numbers_in(code, latex):
+            try:
+                number = read_printed(found.text)
+            except InvalidInput:
+                continue
+            if found.kind == "decimal" and len(str(abs(number.mantissa))) >= FEWEST_DIGITS:
+                yield file, line, number
+
+
+def _resemblance(file: str | None, line: int | None, number: PrintedNumber) -> Resemblance | None:
+    found = []
+    for known in _candidates(number):
+        try:
+            judgement = compare_printed(known.value, number)
+            agrees = judgement.verdict == "proved"
+            digits = right_digits(known.value, number, number.truncated)
+        except AnalyticError:
+            continue
+        correct = written_like(number, digits).replace("…", "")
+        found.append(
+            Resemblance(
+                file, line, number.text, known.expression, agrees, correct, judgement.message
+            )
+        )
+        if agrees:
+            return found[-1]
+    return found[0] if found else None
+
+
+def _candidates(number: PrintedNumber) -> list[Known]:
+    """The constants that the number resembles: the nearest first, then the shortest to write."""
+    digits = str(abs(number.mantissa))
+    decade = len(digits) + number.exponent
+    if abs(decade) > 300:
+        return []
+    value, fifth_place = float(real(number.value)), 10.0 ** (decade - FEWEST_DIGITS)
+    near = [
+        known
+        for known in known_constants()
+        if abs(known.approximation - value) < 1.5 * fifth_place
+        or (len(digits) >= _DIGITS_FOR_A_SLIP and _is_one_slip(digits, known, value))
+    ]
+    return sorted(
+        near, key=lambda k: (abs(float(f"{k.approximation:.10e}") - value), len(k.expression))
+    )
+
+
+def _is_one_slip(digits: str, known: Known, value: float) -> bool:
+    """Whether the leading digits differ from the constant's in one place, or by one swap."""
+    if not 0.1 < known.approximation / value < 10:
+        return False
+    # The last digit may be rounded, so it is left out.
+    given = digits[: min(len(digits) - 1, _COMPARED_DIGITS)]
+    right, _, power = f"{abs(known.approximation):.15e}".replace(".", "").partition("e")
+    wrong = [i for i, digit in enumerate(given) if digit != right[i]]
+    first = wrong[0] if wrong else 0
+    swapped = (
+        wrong == [first, first + 1] and given[first : first + 2] == right[first : first + 2][::-1]
+    )
+    return f"{value:.15e}".endswith(power) and (len(wrong) == 1 or swapped)

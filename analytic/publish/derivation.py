@@ -1,0 +1,116 @@
+"""The steps from a definition to its result, as the subjects' solvers report them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ..arguments import brief
+from ..errors import AnalyticError, InvalidInput
+from ..language.evaluation import Bindings, arguments_of, bindings_inside, invoke, value_of
+from ..language.lines import Definitions, Scope
+from ..language.questions import rounding_for
+from ..language.running import Runner
+from ..language.syntax import Attribute, Call, Name, Node, Statement, Unary
+from ..language.workers import Task
+from ..reals.number import Real
+from ..reals.rounding import Rounding
+from .working import Derivation, written
+
+if TYPE_CHECKING:
+    from ..reals.steps import Step
+
+_SUBJECTS = ("trees", "choice", "mancala")
+
+
+def _derivers() -> Mapping[object, Callable[..., list[Step] | None]]:
+    """By the name of a function or constant, or by the class of an object."""
+    modules = (import_module(f"..{subject}.steps", __package__) for subject in _SUBJECTS)
+    return {key: deriver for module in modules for key, deriver in module.STEPS.items()}
+
+
+def _steps_of_object(value: Any, attribute: str | None) -> list[Step] | None:
+    derivers = _derivers()
+    kind = next((kind for kind in type(value).__mro__ if kind in derivers), None)
+    return None if kind is None else derivers[kind](value, attribute)
+
+
+def _steps(node: Node, bindings: Bindings) -> list[Step] | None:
+    head = node.function if isinstance(node, Call) else node
+    if isinstance(node, Unary) and node.operator == "()":
+        return _steps(node.operand, bindings)
+    if isinstance(head, Name) and head.definition is not None and head.name not in bindings:
+        inside = (
+            bindings_inside(node, head.definition, bindings) if isinstance(node, Call) else None
+        )
+        return _steps(head.definition.body, inside or bindings)
+    if isinstance(head, Name) and (deriver := _derivers().get(head.name)):
+        arguments, keywords = arguments_of(node, bindings) if isinstance(node, Call) else ([], {})
+        try:
+            return invoke(deriver, arguments, keywords)  # type: ignore[no-any-return]
+        except InvalidInput:
+            value_of(node, bindings)  # if the quantity refuses too, its own message is the better
+            raise
+    if isinstance(node, Attribute):
+        try:
+            owner = value_of(node.owner, bindings)
+        except InvalidInput:  # a derivation may keep symbols free where the object needs numbers
+            if (steps := _steps(node.owner, bindings)) is None:
+                raise
+            return steps
+        if node.name in getattr(type(owner), "attributes", ()):
+            return _steps_of_object(owner, node.name)
+    return None if isinstance(node, Statement) else _steps_of_object(value_of(node, bindings), None)
+
+
+@dataclass(frozen=True, slots=True)
+class _Request(Task[Derivation | AnalyticError]):
+    subject: Any
+    rounding: Rounding
+
+    def key(self) -> str:
+        return repr(self)
+
+    def failed(self, error: AnalyticError) -> AnalyticError:
+        return error.with_traceback(None)
+
+    def results(self) -> Iterator[Derivation]:
+        if isinstance(self.subject, Node):
+            title, steps = self.subject.source, _steps(self.subject, {})
+        else:
+            title, steps = brief(self.subject), _steps_of_object(self.subject, None)
+            if not steps and isinstance(self.subject, Real) and self.subject._name:
+                title = self.subject._name[0]
+                steps = _steps(Scope().read(title), {})
+        if not steps:
+            raise InvalidInput(
+                f"there is no derivation of {title}: derive covers tree games and their "
+                "thresholds, best choice, and Tchoukaillon; eval gives the value"
+            )
+        yield Derivation(title, tuple(written(step, self.rounding) for step in steps))
+
+
+def derive(
+    subject: object,
+    *,
+    let: Definitions = (),
+    digits: int | None = None,
+    decimals: int | None = None,
+    rounding: str = "nearest",
+    timeout: float | None = None,
+) -> Derivation:
+    """The steps from a definition to its result, each with its reason and its check.
+
+    The subject is an expression of the language, or a game.
+
+    >>> derive("critical(tree_game(poisson(lambda)))").steps[-1].text[-32:]
+    ' 2.71828182845904523536028747135'
+    """
+    tree = Scope(let).read(subject) if isinstance(subject, str) else subject
+    request = _Request(tree, rounding_for(digits, decimals, rounding))
+    result = next(Runner(timeout).results([request]))
+    if isinstance(result, AnalyticError):
+        raise result
+    return result

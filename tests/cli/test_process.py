@@ -1,0 +1,104 @@
+"""What only a real process shows: signals, pipes, terminals and imports."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+COMMAND = [sys.executable, "-m", "analytic"]
+LONG_TABLE = ["table", "zeta(1 + 1/n)", "--over", "n=1..60", "--digits", "700", "--format", "csv"]
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's devices and /proc")
+
+
+def start(*arguments, **options):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, **pipes | options)
+
+
+def wait_for_lines(path, count, process):
+    while not (path.exists() and path.read_text().count("\n") >= count):
+        assert process.poll() is None
+        time.sleep(0.005)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [
+        (["--help"], "flint"),
+        (["eval", "tchoukaillon(17).length + 2^10"], "sympy"),
+        (["eval", "cost_alpha"], "sympy"),
+        (["table", "tree_game(poisson(lambda)).draw", "--over", "lambda=1..4:0.5"], "sympy"),
+    ],
+)
+def test_what_is_not_needed_is_not_imported(arguments, unwanted):
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "argparse" in imported
+    assert not imported & {unwanted, "numpy", "matplotlib", "networkx", "rich"}
+
+
+def test_eval_answers_each_line_before_it_reads_the_next():
+    with start("eval", "-", "--format", "json") as process:
+        for n in (2, 3):
+            print(f"{n}^2", file=process.stdin, flush=True)
+            assert json.loads(process.stdout.readline())["value"] == str(n * n)
+
+
+def test_a_closed_pipe_ends_quietly():
+    with start("table", "n", "--over", "n=1..1000000", "--format", "csv") as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == ("", 141)
+
+
+@pytest.mark.parametrize("flags", [[], ["-o", "/dev/full"]])
+def test_a_full_disk_is_one_line_of_error(flags):
+    with open("/dev/full", "w") as full, start("eval", "1", *flags, stdout=full) as process:
+        (line,) = process.stderr.readlines()
+    assert "No space left" in line
+    assert process.returncode == 2
+
+
+@pytest.mark.parametrize("accident", ["interrupt", "interrupt with jobs", "dead worker"])
+def test_resume_computes_only_what_is_missing(run, tmp_path, accident):
+    output, journal = tmp_path / "out.csv", tmp_path / "out.csv.partial"
+    output.write_text("precious")
+    with start(*LONG_TABLE, "-o", output, "--jobs", 1 + (accident != "interrupt")) as process:
+        wait_for_lines(journal, 3, process)
+        if accident == "dead worker":
+            children = " ".join(
+                map(Path.read_text, Path(f"/proc/{process.pid}/task").glob("*/children"))
+            )
+            os.kill(int(children.split()[0]), signal.SIGKILL)
+        else:
+            process.send_signal(signal.SIGINT)
+        errors = process.communicate()[1]
+    assert process.returncode == (3 if accident == "dead worker" else 130)
+    assert "--resume" in errors
+    assert "Traceback" not in errors
+    assert sorted(tmp_path.iterdir()) == [output, journal]
+    assert output.read_text() == "precious"
+
+    # A mark in a finished result shows that it is taken over, not computed again.
+    journal.write_text(journal.read_text().replace('"value": "', '"value": "7777', 1) + "cut sh")
+    assert run(*LONG_TABLE, "-o", output, "--resume").status == 0
+    assert output.read_text().count(",7777") == 1
+    assert output.read_text().replace(",7777", ",") == run(*LONG_TABLE).out
+    assert not journal.exists()
+
+
+def test_long_work_shows_progress_on_a_terminal(run, monkeypatch):
+    monkeypatch.setattr("analytic.cli.long_runs._SECONDS_BEFORE_BAR", 0)
+    assert run("table", "n", "--over", "n=1..50").err == ""
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    done = run("table", "n", "--over", "n=1..50", "--format", "bfile")
+    assert "50/50" in done.err
+    assert done.out == "".join(f"{n} {n}\n" for n in range(1, 51))
