@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
@@ -71,7 +72,12 @@ def nearby_fraction(number: Real) -> fmpq | None:
     except AnalyticError:
         return None
     fraction = simplest_between(low, high)
-    return fraction if fraction.q**2 * (high - low) < fmpq(1, 2**40) else None
+    if fraction.q**2 * (high - low) >= fmpq(1, 2**40):
+        return None
+    with suppress(AnalyticError), working(4 * _BITS):  # a near miss would waste algebra's time
+        if not number.ball().overlaps(arb(fraction)):
+            return None
+    return fraction
 
 
 def simplest_between(low: fmpq, high: fmpq) -> fmpq:

@@ -109,11 +109,11 @@ class Real:
                 return None
             with working(precision):
                 ball = self.ball()
-                if (result := judge(ball)) is not None:
-                    return result
                 if ball.is_zero():
                     self._rational = fmpq(0)
                     return None
+                if (result := judge(ball)) is not None:
+                    return result
                 late = precision - bits >= min(self._effort, _BITS_BEFORE_ALGEBRA)
                 suspect = obstacle(ball) if late and ball.is_finite() else None
             if suspect is not None and (tried is None or suspect != tried):
