@@ -2,3 +2,15 @@ from .constants import cost_alpha as cost_alpha
 from .constants import cost_beta as cost_beta
 from .cost import cost_switch as cost_switch
 from .cost import cost_win as cost_win
+from .games import BestChoice as BestChoice
+from .games import best_choice as best_choice
+from .induction import Locality as Locality
+from .induction import Strategy as Strategy
+from .induction import Witness as Witness
+from .induction import optimal_strategy as optimal_strategy
+from .induction import sufficiently_local as sufficiently_local
+from .models import ChoiceModel as ChoiceModel
+from .patterns import avoiding as avoiding
+from .weighted import ewens as ewens
+from .weighted import mallows as mallows
+from .weighted import opportunity_cost as opportunity_cost

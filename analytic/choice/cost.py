@@ -96,19 +96,28 @@ class _CostWin(Real):
         ctx.prec += self._r.bit_length()
         return win_ball(self._r, rate_of(self._theta))
 
+    def _at_switch(self) -> Real | None:
+        """At the k-th switch point the series from k on is θ^(k−1), so P_r is a polynomial in θ."""
+        r, theta = self._r, self._theta
+        if not isinstance(theta, _Switch) or abs((k := theta._r) - r) > MAX_CLOSED_FORM:
+            return None
+        between = sum((theta**i / i for i in range(min(r, k), max(r, k))), real(0))
+        return r * (1 - theta) * (theta ** (k - 1) + (between if r < k else -between))  # type: ignore[no-any-return]
+
     def _closed_form(self) -> Expr | None:
         theta = self._theta.exact if self._r <= MAX_CLOSED_FORM else None
-        if theta is None or len(str(theta)) * self._r > 2000:
+        if theta is None or (self._theta._rational or fmpq(1)).height_bits() * self._r > 3000:
             return None
-        return closed_win(self._r, self._theta).exact
+        return (self._at_switch() or closed_win(self._r, self._theta)).exact
 
     def _relations(self) -> list[Real]:
         r, theta = self._r, self._theta
+        if (polynomial := self._at_switch()) is not None:
+            return [self - polynomial]
         # The series for r is the one for r + 1 with one more term.
-        zeros = [(r + 1) * (self - (1 - theta) * theta**r) - r * _CostWin(r + 1, theta)]
-        if r <= MAX_CLOSED_FORM:
-            zeros.append(self - closed_win(r, theta))
-        return zeros + (theta._relations() if isinstance(theta, _Switch) else [])
+        shift = (r + 1) * (self - (1 - theta) * theta**r) - r * _CostWin(r + 1, theta)
+        closed = [self - closed_win(r, theta)] if r <= MAX_CLOSED_FORM else []
+        return closed if r < MAX_CLOSED_FORM else [shift, *closed]
 
 
 class _Balance(Equation):
@@ -139,13 +148,13 @@ class _Switch(Real):
         return 1 - self._gap.ball()
 
     def _residual(self, theta: Real) -> Real:
-        return _CostWin(self._r, theta) - self._r * (1 - theta) * theta ** (self._r - 1)  # type: ignore[no-any-return]
+        r = self._r
+        if r <= MAX_CLOSED_FORM:
+            return log(1 - theta) + head(r, theta) + theta ** (r - 1)
+        return _CostWin(r, theta) - r * (1 - theta) * theta ** (r - 1)  # type: ignore[no-any-return]
 
     def _relations(self) -> list[Real]:
-        r = self._r
-        if r > MAX_CLOSED_FORM:
-            return [self._residual(self)]
-        return [self._residual(self), log(1 - self) + head(r, self) + self ** (r - 1)]
+        return [self._residual(self)] if self._r <= MAX_CLOSED_FORM else []
 
     def _equals(self, other: Real) -> bool:
         return other > 0 and other < 1 and self._residual(other).sign() == 0

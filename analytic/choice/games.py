@@ -1,0 +1,109 @@
+"""The game of best choice: hire the best of N candidates, who are seen one at a time."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from ..arguments import brief, integer
+from ..errors import InvalidInput
+from ..reals.number import Number, Real, is_formula, is_open
+from .arithmetic import TooLong
+from .cost import MAX_CANDIDATES
+from .models import ChoiceModel
+from .weighted import Ewens, Uniform, Weighted
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+#: Up to this many candidates, the best chance for a free θ is written out as a maximum over r.
+MAX_WRITTEN_MAXIMUM = 12
+
+
+class BestChoice:
+    """A game of best choice. With a free symbol in it, its quantities are formulas."""
+
+    attributes: ClassVar[tuple[str, ...]] = ("win", "reject", "win_with")
+
+    def __init__(self, n: Any, model: ChoiceModel) -> None:
+        self._n, self._model = n, model
+
+    def __repr__(self) -> str:
+        model = "" if isinstance(self._model, Uniform) else f", {self._model}"
+        return f"best_choice({brief(self._n)}{model})"
+
+    @property
+    def _is_open(self) -> bool:
+        """Whether a free symbol leaves the best strategy unknown."""
+        if self._n == math.inf and isinstance(self._model, Ewens):
+            return False
+        return is_open(self._n) or is_open(self._model._theta)
+
+    def _deferred(self, attribute: str, *r: Number) -> Expr:
+        from .deferred import deferred
+
+        return deferred(self, attribute, *r)
+
+    @cached_property
+    def win(self) -> Real | Expr:
+        """The chance to hire the best candidate under the best of all strategies."""
+        if not self._is_open:
+            return self._model._win(self._n, lambda: self.reject)
+        if isinstance(self._n, int) and self._n <= MAX_WRITTEN_MAXIMUM:
+            import sympy
+
+            chances = [self.win_with(r) for r in range(self._n)]
+            return sympy.Max(*chances, evaluate=False) if self._n > 1 else chances[0]
+        return self._deferred("win")
+
+    @cached_property
+    def reject(self) -> int | Real | Expr:
+        """The least r for which it is optimal to reject r candidates and take the next record.
+
+        If it grows with N, then in the limit it is the fraction of N to reject, with a `note`
+        that says so; or, where the last k candidates are kept, the formula N − k.
+        """
+        return self._deferred("reject") if self._is_open else self._model._reject(self._n)
+
+    def win_with(self, r: Number) -> Real | Expr:
+        """The chance to hire the best by rejecting r candidates and taking the next record.
+
+        In the limit r may also have the form that `reject` has there.
+        """
+        n, model = self._n, self._model
+        try:
+            if n == math.inf and (isinstance(model, Weighted) or not is_open(r)):
+                return model._win_in_limit(r)
+            if not is_open(r):
+                r = integer(r, "win_with: r", 0, MAX_CANDIDATES if is_open(n) else n - 1)
+            if isinstance(r, int) and not is_open(n):
+                return model._win_with(n, r)
+        except TooLong:
+            pass
+        return self._deferred("win_with", r)
+
+
+def best_choice(n: Number, model: ChoiceModel | None = None) -> BestChoice:
+    """The game of hiring the best of n candidates, seen one by one; n may be inf, for the limit.
+
+    Each candidate is ranked against those before, and hired or rejected for good. Their order is
+    uniform, or follows `opportunity_cost`, `mallows`, `ewens` or `avoiding`. A small n gives
+    exact fractions, and a large one proved digits with no loop over the candidates.
+
+    >>> game = best_choice(10)
+    >>> game.reject, game.win
+    (3, Real(3349/8400))
+    >>> best_choice(10**18).reject
+    367879441171442321
+    """
+    if model is not None and not isinstance(model, ChoiceModel):
+        raise InvalidInput(
+            "best_choice: the model must be opportunity_cost(theta), mallows(theta), "
+            f'ewens(theta) or avoiding("321"), not {brief(model)}'
+        )
+    if (isinstance(n, float | str) or is_formula(n)) and brief(n).strip('"') in ("inf", "oo"):
+        n = math.inf
+    elif not is_open(n):
+        n = integer(n, "best_choice: the number of candidates", 1, MAX_CANDIDATES)
+    return BestChoice(n, model or Uniform())

@@ -1,0 +1,275 @@
+"""Permutations weighted by θ to the power of a sufficiently local statistic.
+
+By Jones's theorem the best strategy rejects some r candidates and takes the next record. Each
+model gives the chance P(N, r), and *odds* that fall with r and exceed 1 just when
+P(N, r + 1) > P(N, r). So the best r is the least whose odds are at most 1.
+"""
+
+from __future__ import annotations
+
+import math
+from abc import abstractmethod
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from flint import arb, ctx
+
+from ..arguments import brief, integer
+from ..errors import InvalidInput, Undecided
+from ..reals.functions import exp, log, symbol
+from ..reals.number import Number, Real, is_open, real
+from ..reals.operations import ONE, ZERO
+from ..reals.precision import magnitude, working
+from .arithmetic import Arithmetic, Balls, Exact, TooLong
+from .cost import MAX_CANDIDATES, cost_win
+from .cutoffs import least_cutoff
+from .models import ChoiceModel, Share
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+#: θ and 1/θ are at most this, and |1 − θ| is 0 or at least its reciprocal.
+MAX_THETA = MAX_CANDIDATES
+
+
+class Weighted(ChoiceModel):
+    _function: ClassVar[str]
+
+    def __init__(self, theta: Any) -> None:
+        self._theta = theta
+
+    def __repr__(self) -> str:
+        return f"{self._function}({brief(self._theta)})"
+
+    @abstractmethod
+    def _chance(self, on: Arithmetic, n: Any, r: Any) -> Any:
+        """P(n, r)."""
+
+    @abstractmethod
+    def _odds(self, on: Arithmetic, n: Any, r: Any) -> Any:
+        """The odds of rejecting one more than r."""
+
+    def _number(self, formula: str, n: Any, r: int) -> Any:
+        """`_chance` or `_odds`: exact where that is affordable, and otherwise enclosed."""
+        try:
+            value = getattr(self, formula)(Exact(self._theta), n, r)
+        except TooLong:
+            if is_open(self._theta):
+                raise
+            return _Enclosed(self, formula, n, r)
+        return value if is_open(value) else real(value)
+
+    def _win_with(self, n: Any, r: int) -> Real | Expr:
+        return self._number("_chance", n, r)
+
+    def _win(self, n: Any, reject: Any) -> Real | Expr:
+        return self._win_in_limit(reject()) if n == math.inf else self._win_with(n, reject())
+
+    def _reject(self, n: Any) -> int | Real | Expr:
+        def probe(r: int) -> tuple[bool, arb | None]:
+            bits = (r if n == math.inf else n).bit_length() + 40
+            with working(bits):
+                odds = _Enclosed(self, "_odds", n, r).ball()
+                estimate = odds.log().mid() if odds > 0 else None
+                if odds < 1 or odds > 1:
+                    return odds < 1, estimate
+            try:
+                return self._stops(n, r), estimate
+            except Undecided as error:
+                tie = f"whether rejecting {brief(r)} or {brief(r + 1)} is better"
+                raise Undecided(f"best_choice: {tie}: {error.reason}") from None
+
+        return least_cutoff(probe, n - 1)
+
+    def _stops(self, n: Any, r: int) -> bool:
+        """Whether the odds are at most 1, when they are close to it."""
+        return bool(self._number("_odds", n, r) <= 1)
+
+
+class _Enclosed(Real):
+    _effort = 2**12
+
+    def __init__(self, model: Weighted, formula: str, n: Any, r: int) -> None:
+        self._model, self._formula, self._n, self._r = model, formula, n, r
+        self._definition = (model._function, model._theta, formula, None if n == math.inf else n, r)
+
+    def _enclose(self) -> arb:
+        size = max(magnitude(self._model._theta.ball()), 0)
+        ctx.prec += (self._r if self._n == math.inf else self._n).bit_length() + size + 16
+        ball = getattr(self._model, self._formula)(Balls(self._model._theta), self._n, self._r)
+        return arb(ball)
+
+
+class Ewens(Weighted):
+    """Candidate i + 1 is a record with chance θ/(θ + i), independently of the others."""
+
+    _function = "ewens"
+
+    def _chance(self, on: Arithmetic, n: Any, r: Any) -> Any:
+        return on.no_record(1, n) if r == 0 else on.theta * on.harmonic(r, n) * on.no_record(r, n)
+
+    def _odds(self, on: Arithmetic, n: Any, r: Any) -> Any:
+        return on.theta * on.harmonic(r + 1, n)
+
+    def _reject(self, n: Any) -> int | Real | Expr:
+        if n != math.inf:
+            return super()._reject(n)
+        share = exp(-1 / self._theta)
+        return Share(share) if isinstance(share, Real) else share
+
+    def _win(self, n: Any, reject: Any) -> Real | Expr:
+        return exp(-1) if n == math.inf else super()._win(n, reject)
+
+    def _win_in_limit(self, r: Number) -> Real | Expr:
+        """With the fraction x rejected, the later records number Poisson(−θ ln x)."""
+        x = r if is_open(r) else real(r, "win_with: r")
+        if is_open(x) or 0 < x < 1:
+            return -self._theta * x**self._theta * log(x)
+        integer(x, "win_with: r, if not a fraction of N between 0 and 1,", 0)
+        return ZERO
+
+
+class Uniform(Ewens):
+    _function = "uniform"
+
+    def __init__(self) -> None:
+        super().__init__(ONE)
+
+    def __repr__(self) -> str:
+        return "ewens(1)"
+
+    def _chance(self, on: Arithmetic, n: Any, r: Any) -> Any:
+        return on.theta / n if r == 0 else r * on.harmonic(r, n) / n
+
+
+class OpportunityCost(Weighted):
+    """The best candidate comes at place i + 1 with chance θ^i/[N]; the others are uniform."""
+
+    _function = "opportunity_cost"
+
+    def _chance(self, on: Arithmetic, n: Any, r: Any) -> Any:
+        return (1 if r == 0 else r * on.power(r) * on.discounted(r, n)) / on.bracket(n)
+
+    def _odds(self, on: Arithmetic, n: Any, r: Any) -> Any:
+        return on.theta * on.discounted(r + 1, n)
+
+    def _stops(self, n: Any, r: int) -> bool:
+        if n == math.inf:
+            return bool(cost_win(r + 1, self._theta) <= cost_win(r, self._theta))
+        return super()._stops(n, r)
+
+    def _reject(self, n: Any) -> int | Real | Expr:
+        if n == math.inf and self._theta > 1:
+            return Share(ONE, "the fraction of N to reject: keep only the last ln N/ln θ or so")
+        return super()._reject(n)
+
+    def _win(self, n: Any, reject: Any) -> Real | Expr:
+        return ONE if n == math.inf and self._theta > 1 else super()._win(n, reject)
+
+    def _win_in_limit(self, r: Number) -> Real | Expr:
+        if is_open(self._theta) or self._theta < 1:
+            return cost_win(r if is_open(r) else _whole(r), self._theta)
+        return ONE if isinstance(r, Share) else ZERO * _whole(r)
+
+
+class Mallows(Weighted):
+    """Candidate i is a record with chance 1/[i], independently of the others."""
+
+    _function = "mallows"
+
+    def _chance(self, on: Arithmetic, n: Any, r: Any) -> Any:
+        if n == math.inf:  # θ > 1
+            place = (on.theta - 1) / on.power(r + 1)
+        else:
+            place = on.power(n - r - 1) / on.bracket(n)
+        return place if r == 0 else place * on.bracket(r) * on.reciprocals(r, n)
+
+    def _odds(self, on: Arithmetic, n: Any, r: Any) -> Any:
+        return on.reciprocals(r + 1, n) / on.theta
+
+    def _stops(self, n: Any, r: int) -> bool:
+        # For θ < 1 each 1/[i] exceeds 1 − θ, perhaps by less than any ball could show.
+        if self._theta < 1:
+            with suppress(Undecided):
+                if (n - r - 1) * (1 - self._theta) >= self._theta:
+                    return False
+        return super()._stops(n, r)
+
+    def _kept(self) -> int:
+        """For θ < 1, how many candidates are not rejected once N is large."""
+        return math.ceil(1 / (1 - self._theta)) - 1  # type: ignore[no-any-return]
+
+    def _reject(self, n: Any) -> int | Real | Expr:
+        if n == math.inf and self._theta < 1:
+            return symbol("N") - self._kept()
+        return super()._reject(n)
+
+    def _win(self, n: Any, reject: Any) -> Real | Expr:
+        if n == math.inf and self._theta < 1:
+            return self._keeping(self._kept())
+        return super()._win(n, reject)
+
+    def _keeping(self, k: int) -> Real | Expr:
+        """The limit for θ < 1 of the chance that just one of the last k is a record."""
+        theta = self._theta
+        power = theta ** (k - 1) if k <= 10**4 else exp((k - 1) * log(theta))
+        return k * power * (1 - theta)
+
+    def _win_in_limit(self, r: Number) -> Real | Expr:
+        if is_open(r) and not is_open(k := symbol("N") - r):
+            k = integer(k, "win_with: the number of candidates kept", 1, MAX_CANDIDATES)
+            return ZERO if not is_open(self._theta) and self._theta > 1 else self._keeping(k)
+        if is_open(r) or is_open(self._theta):
+            raise TooLong
+        return self._win_with(math.inf, _whole(r)) if self._theta > 1 else ZERO * _whole(r)
+
+
+def _whole(r: Number) -> int:
+    return integer(r, "win_with: r", 0, MAX_CANDIDATES)
+
+
+def weighted(kind: type[Weighted], theta: Number) -> ChoiceModel:
+    """The model, once θ is checked."""
+    if is_open(theta):
+        from ..reals.formulas import formula
+
+        return kind(formula(theta))
+    value = real(theta, f"{kind._function}: theta")
+    if value <= 0:
+        raise InvalidInput(f"{kind._function}: theta must be positive, not {brief(value)}")
+    if value == 1:
+        return Uniform()
+    if value > MAX_THETA or min(value, abs(1 - value)) * MAX_THETA < 1:
+        raise InvalidInput(
+            f"{kind._function}: theta must be at most 10^1000, and no nearer than 10^-1000 to 0 or 1"
+        )
+    return kind(value)
+
+
+def opportunity_cost(theta: Number) -> ChoiceModel:
+    """The best-choice model in which each interview before the best multiplies the weight by θ > 0.
+
+    >>> best_choice(10, opportunity_cost("19/20")).reject
+    3
+    """
+    return weighted(OpportunityCost, theta)
+
+
+def mallows(theta: Number) -> ChoiceModel:
+    """The best-choice model that weights an order by θ > 0 to the power of its inversions.
+
+    With θ < 1 later candidates tend to be better, and with θ > 1 worse.
+
+    >>> best_choice(float("inf"), mallows("0.7")).reject
+    N - 3
+    """
+    return weighted(Mallows, theta)
+
+
+def ewens(theta: Number) -> ChoiceModel:
+    """The best-choice model that weights an order by θ > 0 to the power of its records.
+
+    >>> best_choice(10, ewens(2)).win
+    Real(5/12)
+    """
+    return weighted(Ewens, theta)
