@@ -10,9 +10,8 @@ from ..reals.newton import Equation, SimpleRoot
 from ..reals.number import Real
 from ..reals.operations import ONE, ZERO
 from ..reals.precision import working
-from .location import Location
+from .location import Location, Search
 from .maps import Map, Round, Turn, clipped_ends
-from .sweep import Sweep
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -68,14 +67,13 @@ class Unsettled(Real):
 
     _effort = 2**8
 
-    def __init__(self, sweep: Sweep) -> None:
-        self._sweep = sweep
-        self._definition = ("least fixed point", sweep.map.definition)
+    def __init__(self, search: Search) -> None:
+        self._search = search
+        self._definition = ("least fixed point", search.map.definition)
 
     def _enclose(self) -> arb:
         with working(3 * ctx.prec + 32):
-            bracket = self._sweep.run(2000)
-            return self._sweep.low.union(bracket[1] if bracket else self._sweep.ceiling())
+            return self._search.bounds(300)
 
 
 class Combination(Real):
@@ -134,7 +132,9 @@ class Iterate(Real):
     def _closed_form(self) -> Expr | None:
         from .expansions import Y
 
-        if self._count > _DEEPEST_FORM or self._turn.formula().count(Y) ** self._count > 256:
+        if max(self._count, self._turn.terms()) > _DEEPEST_FORM:
+            return None
+        if self._turn.formula().count(Y) ** (self._count - 1) > 256:
             return None
         x = self._x
         for _ in range(self._count):

@@ -4,6 +4,7 @@ import sympy
 from flint import arb
 from sympy import Expr
 
+from ..reals.algebraic import MAX_SHOWN_DEGREE
 from ..reals.effort import bounded
 from ..reals.formulas import substitute
 from ..reals.functions import exp, lambert_w
@@ -17,11 +18,14 @@ from .maps import Map, Round
 
 _Z = sympy.Symbol("#z")
 _BITS = 512
+_MOST_TERMS = 10
 
 
 def closed_form(root: FixedPoint, weights: Weights) -> Expr | None:
     """c + a·x + b·y, where x is the fixed point and y its image after one turn."""
     function, (c, a, b) = root.map, weights
+    if function.terms() > _MOST_TERMS or (function.law._most() or 0) > MAX_SHOWN_DEGREE + 1:
+        return None
     if not isinstance(function, Round) and (solved := by_lambert(function)) is not None:
         return (c + (a + b) * solved).exact  # type: ignore[no-any-return]
     with working(_BITS):
@@ -69,6 +73,8 @@ def _rate(power: Expr) -> Expr:
 
 def multiple_points(function: Round, symmetric: bool, suspect: arb) -> list[Real]:
     """Candidates, near the suspect, for a fixed point where the slope is 1."""
+    if function.terms() > _MOST_TERMS or len(function.law._parameters) > MAX_SHOWN_DEGREE:
+        return []
     with working(_BITS):
         partner = function.inner.value(suspect)
     if symmetric and partner.overlaps(suspect):
@@ -81,7 +87,10 @@ def _critical_points(g: Expr, suspect: arb) -> list[Real]:
     rates = [-_rate(power) for power in _exponentials(g)]
     rate = rates[0] if rates and not rates[0].has(Y) else sympy.S.One
     scale = substitute(rate, {})
-    zeros = [zero.xreplace({Y: _Z / rate}) for zero in (g - Y, g.diff(Y) + 1)]
     with working(_BITS):
         point = {_Z: suspect * scale.ball()}
-    return [root / scale for root in System(zeros, point).solutions()]
+    # In x·g′(x)/g(x) = −1, a lone power or exponential cancels.
+    for zeros in ([Y * g.diff(Y) / g + 1], [g - Y, g.diff(Y) + 1]):
+        if roots := System([zero.xreplace({Y: _Z / rate}) for zero in zeros], point).solutions():
+            return [root / scale for root in roots]
+    return []

@@ -24,6 +24,8 @@ from ..reals.programs import Program
 
 #: The greatest degree that a resultant in two variables may have; less in more variables.
 MAX_DEGREE = 1000
+#: The most bits that a coefficient may have.
+MAX_HEIGHT = 900
 _MOST_VARIABLES = 12
 _BITS = 512
 
@@ -107,6 +109,9 @@ class System:
     def _pruned(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
         if polynomial.is_zero():
             return polynomial
+        height = max(c.height_bits() for c in polynomial.coeffs())
+        if height > MAX_HEIGHT and polynomial.total_degree() > 1:
+            raise OverflowError
         factors = [factor for factor, _ in polynomial.factor()[1] if self._may_vanish(factor)]
         return reduce(mul, factors, self._one)
 
@@ -149,19 +154,29 @@ class System:
         for polynomial in self._final():
             if polynomial.degrees()[0] > 2 or not any(polynomial.degrees()[1:]):
                 break
-            terms = [ZERO] * 3
-            for (degree, *exponents), coefficient in polynomial.terms():
-                pairs = zip(self._parts[1:], exponents, strict=False)
-                powers = (substitute(part, {}) ** int(n) for part, n in pairs if n)
-                terms[degree] += reduce(mul, powers, Rational(coefficient))
-            c, b, a = terms
-            if a == 0:
-                return [-c / b] if b else []
-            centre, square = -b / 2, b * b / 4 - a * c
+            slope = polynomial.derivative(0)
+            c, b, a = (part.subs({0: 0}) for part in (polynomial, slope, slope.derivative(0) / 2))
+            if self._number(a) == 0:
+                return [-self._number(c) / self._number(b)] if self._number(b) else []
+            centre, scale = self._number(-b / 2), self._number(a)
+            content, factors = (b * b / 4 - a * c).factor_squarefree()
+            outer = reduce(mul, (factor ** (n // 2) for factor, n in factors), self._one)
+            inner = reduce(mul, (factor for factor, n in factors if n % 2), self._one * content)
+            square = self._number(inner) if self._number(outer) else ZERO
             if square > 0:
-                return [(centre + side * sqrt(square)) / a for side in (-1, 1)]
-            return [centre / a] if square == 0 else []
+                root = self._number(outer) * sqrt(square)
+                return [(centre + side * root) / scale for side in (-1, 1)]
+            return [centre / scale] if square == 0 else []
         return []
+
+    def _number(self, polynomial: fmpq_mpoly) -> Real:
+        """The value of a polynomial in the constants alone."""
+        total: Real = ZERO
+        for exponents, coefficient in polynomial.terms():
+            pairs = zip(self._parts, exponents, strict=False)
+            powers = (substitute(part, {}) ** int(n) for part, n in pairs if n)
+            total += reduce(mul, powers, Rational(coefficient))
+        return total
 
     def _near(self, numbers: list[Real]) -> list[Real]:
         with working(_BITS):

@@ -78,8 +78,7 @@ def _least(search: Search) -> tuple[arb, Map | None]:
         return _ZERO, search.map if search.map.taylor(_ZERO, 2)[1] < 1 else None
     if (location := search.attempt(_BOXES)) is not None:
         return location.low.union(location.high), location.map
-    search.sweep.run(_BOXES // 3)
-    return search.sweep.low.union(search.sweep.ceiling()), None
+    return search.bounds(0), None
 
 
 def _length(jets: Sequence[Jet]) -> int | None:

@@ -30,8 +30,8 @@ def limit(expression: Expr, variable: Expr, end: int) -> Value:
     except InvalidInput:
         pass
     gap = sympy.Dummy(positive=True)
-    near = expression.xreplace({variable: 1 - gap if end else gap})
-    found = bounded(lambda: sympy.limit(near, gap, 0, "+"))
+    near = {variable: 1 - gap if end else gap}
+    found = bounded(lambda: sympy.limit(expression.xreplace(near), gap, 0, "+"))
     if found in (S.Infinity, S.NegativeInfinity):
         return inf if found > 0 else -inf
     if found is None or found.has(sympy.Limit, sympy.AccumBounds, S.Infinity, S.NaN, gap):
@@ -70,7 +70,7 @@ def game_map(law: Law, blocking: int, misere: bool) -> Expr:
                 terms.append(-formula(limit(derivative, Y, 1)) * Y**j / factorial(j))
         return _gathered(terms)
 
-    found = bounded(build, 8_000_000)
+    found = bounded(build, 5_000_000)
     if found is None:
         raise Undecided(f"the formula for {brief(law)} with blocking={blocking} is too long")
     return found
@@ -80,8 +80,7 @@ def _gathered(terms: list[Expr]) -> Expr:
     """The sum, with each exponential written once."""
     groups = defaultdict(list)
     for term in terms:
-        decays, rest = sympy.sift(
-            sympy.Mul.make_args(term), lambda f: isinstance(f, sympy.exp) and f.has(Y), binary=True
-        )
+        factors = sympy.Mul.make_args(term)
+        decays, rest = sympy.sift(factors, lambda f: isinstance(f, sympy.exp), binary=True)
         groups[sympy.Mul(*decays)].append(sympy.Mul(*rest))
     return sympy.Add(*(decay * sympy.Add(*rest) for decay, rest in groups.items()))

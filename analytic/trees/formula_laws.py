@@ -29,6 +29,7 @@ from .positivity import is_power_series_of_chances
 CHECKED_COEFFICIENTS = 200
 _MOST_BOXES = 2000
 _DEEPEST_ZERO = 8
+_ROUGH = (sympy.Abs, sympy.floor, sympy.ceiling, sympy.Mod, sympy.Min, sympy.Max)
 
 
 class Expanded(Listed):
@@ -118,7 +119,7 @@ class Written(Law):
                     shown = term.str(6, radius=False)
                     raise InvalidInput(f"pgf: the chance of {j} children is negative: {shown}")
                 if (total := total + term) > 1:
-                    raise InvalidInput(f"pgf: the chances of 0 to {j} children sum to more than 1")
+                    raise InvalidInput(f"pgf: the chance of at most {j} children is above 1")
         if not total.is_finite():
             if any(limit(self._f.diff(X, j), X, 0) in (inf, -inf) for j in range(4)):
                 raise InvalidInput("pgf: the formula has no power series at x = 0")
@@ -229,6 +230,9 @@ def _quotient(node: Expr) -> tuple[fmpq_poly, fmpq_poly] | None:
 
 def law_of(f: Expr) -> Law:
     """The law whose generating function is f, a formula in X."""
+    if rough := [part for part in f.atoms(*_ROUGH) if part.has(X)]:
+        shown = brief(rough[0].xreplace({X: sympy.Symbol("x")}))
+        raise InvalidInput(f"pgf: a generating function is a power series, so leave out {shown}")
     if (quotient := _quotient(f)) is not None:
         if quotient[1].is_zero():
             raise InvalidInput("pgf: division by zero")

@@ -41,7 +41,7 @@ class Horizon(Outcomes):
         return (self.n + (name == "q")) % 2
 
     def _chance(self, name: str) -> Real | Expr:
-        if self.law.free_symbols and self.n <= _DEEPEST:
+        if self.law.free_symbols and max(self.n, self.blocking) <= _DEEPEST:
             from .expansions import Y
 
             g = self.game._turn.formula()

@@ -36,6 +36,11 @@ class Search:
             return Location(self.map, _ONE, _ONE, "sweep")
         return Location(self.map, *narrowed(self.map, *bracket), "sweep")
 
+    def bounds(self, budget: int) -> arb:
+        """A ball around the least fixed point, for when it can't be isolated."""
+        bracket = self.sweep.run(budget)
+        return self.sweep.low.union(bracket[1] if bracket else self.sweep.ceiling())
+
     def suspect(self) -> arb:
         """Where a multiple fixed point may be holding the search up. This is no enclosure."""
         return self.sweep.low * (1 + arb(0, (1, -(ctx.prec // 8))))
@@ -86,12 +91,24 @@ class GameSearch(Search):
         slope = self.turn.taylor(low.union(high), 2)[1]
         if slope > -1:
             return Location(self.turn, low, high, reason)
-        start = max(self.map.value(self.sweep.low).lower(), self.sweep.low)
-        if slope < -1 and start > 0:
-            self.sweep.low, end = narrowed(self.map, start, low)
-            if end < low:
-                return Location(self.map, self.sweep.low, end, reason)
+        if slope < -1 and (end := self._below_alpha()) < low:
+            return Location(self.map, self.sweep.low, end, reason)
         return None
+
+    def _below_alpha(self) -> arb:
+        """Raise the lower bound on p, and return an upper one."""
+        (low, high), start = self._alpha, self.map.value(self.sweep.low).lower()
+        if 0 < (start := max(start, self.sweep.low)) < low:
+            self.sweep.low, end = narrowed(self.map, start, low)
+            return end if end < low else high
+        self.sweep.low = start
+        return high
+
+    def bounds(self, budget: int) -> arb:
+        if self.few is None:
+            return super().bounds(budget)
+        self._alpha = narrowed(self.turn, *self._alpha)
+        return self._below_alpha().union(self.sweep.low)
 
     def suspect(self) -> arb:
         return super().suspect() if self.few is None else self._alpha[0].union(self._alpha[1])

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from flint import arb, arb_poly, arb_series, ctx, fmpq_poly
 
+from ..errors import Undecided
 from ..reals.jets import compose, is_finite
 from ..reals.number import Rational, Real
 from ..reals.precision import NAN
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 #: A ball with fewer correct bits than this is enclosed better by way of its two ends.
 _NARROW = 36
+_MOST_TERMS = 24
 _ZERO, _ONE = arb(0), arb(1)
 
 
@@ -54,8 +56,14 @@ class Map(ABC):
     def formula(self) -> Expr:
         """The map as a formula in `expansions.Y`."""
 
+    def terms(self) -> int:
+        """How many derivatives of f its formula holds."""
+        return 1
+
     def at(self, x: Real, order: int = 0) -> Real:
         """Its derivative of this order at a point of [0, 1], in a form that algebra can use."""
+        if self.terms() > _MOST_TERMS:
+            raise Undecided("the game's formula is too long for algebra")
         from ..reals.formulas import substitute
         from .expansions import Y, limit
 
@@ -163,6 +171,10 @@ class Turn(LawMap):
     def definition(self) -> tuple[object, ...]:  # type: ignore[override]
         return ("g", self.law._definition, self.k, self.misere)
 
+    def terms(self) -> int:
+        most = self.law._most()
+        return self.k if most is None else min(self.k, most + 1)
+
     def _leaves(self) -> arb_poly:
         return arb_poly(self.law._taylor(_ONE, self.k, self._parameters()))
 
@@ -238,6 +250,9 @@ class Round(Map):
     @property
     def definition(self) -> tuple[object, ...]:  # type: ignore[override]
         return (self.inner.definition, self.outer.definition)
+
+    def terms(self) -> int:
+        return self.inner.terms()
 
     def value(self, x: arb) -> arb:
         return self.outer.value(self.inner.value(x))

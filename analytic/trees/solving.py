@@ -73,14 +73,14 @@ def least_fixed_point(search: Search) -> Least:
                     return found
             except AnalyticError:
                 continue
-    return Least(Unsettled(search.sweep), False, "unsettled")
+    return Least(Unsettled(search), False, "unsettled")
 
 
 def _candidates(rising: Map, turn: Turn | None, suspect: arb, bits: int) -> Iterator[Real]:
     """Exact numbers near the suspect that may be multiple fixed points."""
     if not suspect > arb((1, -bits)):
         return
-    if rising.law._polynomial() is not None or bits == _BITS_BEFORE_ALGEBRA:
+    if rising.law._polynomial() is not None or bits >= _BITS_BEFORE_ALGEBRA:
         with working(bits):
             low, high = ends(suspect)
         if (fraction := simplest_between(low, high)).q ** 2 * (high - low) < 1 and fraction <= 1:
