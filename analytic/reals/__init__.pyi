@@ -35,6 +35,15 @@ from .functions import tanh as tanh
 from .functions import zeta as zeta
 from .number import Real as Real
 from .number import real as real
+from .solving.operators import argmax as argmax
+from .solving.operators import argmin as argmin
+from .solving.operators import diff as diff
+from .solving.operators import maximum as maximum
+from .solving.operators import minimum as minimum
+from .solving.operators import root as root
+from .solving.operators import roots as roots
+from .solving.operators import solve as solve
+from .solving.operators import subs as subs
 from .summation.operators import integral as integral
 from .summation.operators import product as product
 from .summation.operators import sum as sum

@@ -1,0 +1,1 @@
+"""Roots, extrema, systems of equations, and statements about a whole interval."""

@@ -1,0 +1,146 @@
+"""The sign of a formula in several variables on a box, by subdivision."""
+
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+
+import sympy
+from flint import arb, arb_series, fmpq
+from sympy import Expr
+
+from ...errors import InvalidInput, Undecided
+from ..atoms import Quantity
+from ..effort import bounded
+from ..formulas import formula, substitute
+from ..krawczyk import Cell
+from ..number import Rational, Real
+from ..precision import working
+from ..programs import Program
+from .equalities import with_signs
+from .ranges import End, is_point, place, size, span
+
+MAX_BOXES = 30_000
+_HALVINGS = 60
+
+
+class Region:
+    """A finite box. Its cells are those of the unit cube, so that their corners are fractions."""
+
+    def __init__(self, ranges: Sequence[tuple[Expr, End, End]]) -> None:
+        self.ranges = [
+            (x, a, b) for x, a, b in ranges if isinstance(a, Real) and isinstance(b, Real)
+        ]
+        if len(self.ranges) < len(ranges):
+            raise Undecided("with several variables, nothing is proved on an infinite range")
+        self.variables = [x for x, _, _ in ranges]
+        self._cube = [(fmpq(0), fmpq(int(not is_point(a, b)))) for _, a, b in ranges]
+
+    def point(self, shares: Sequence[fmpq]) -> tuple[Real, ...]:
+        """The point of the box that stands for a point of the cube."""
+        return tuple(
+            b if share == 1 else a + (b - a) * Rational(share)
+            for (_, a, b), share in zip(self.ranges, shares, strict=True)
+        )
+
+    def scattered(self, count: int) -> list[tuple[Real, ...]]:
+        """Points spread over the inside of the box."""
+        steps = (389, 613, 751, 283)[: len(self.ranges)]
+        return [self.point([fmpq(k * s % 1009, 1009) for s in steps]) for k in range(1, count + 1)]
+
+    def value(self, f: Expr, point: Sequence[Real]) -> Real:
+        """f at a point; if it is undefined there, the message names the point."""
+        try:
+            return substitute(f, dict(zip(self.variables, point, strict=True)))  # type: ignore[no-any-return]
+        except InvalidInput as error:
+            raise InvalidInput(
+                f"a formula is not defined at {self.name(point)} ({error})"
+            ) from None
+
+    def name(self, point: Sequence[Real]) -> str:
+        """A point as a message shows it."""
+        return ", ".join(f"{x} = {place(c)}" for x, c in zip(self.variables, point, strict=True))
+
+    def _box(self, cell: Cell) -> list[arb]:
+        box = []
+        for (_, a, b), (low, high) in zip(self.ranges, cell, strict=True):
+            p, q = a._rational, b._rational
+            if p is None or q is None:
+                box.append(a.ball() + (b.ball() - a.ball()) * span(low, high))
+            else:
+                box.append(span(p + (q - p) * low, p + (q - p) * high))
+        return box
+
+    def counterexample(
+        self, f: Expr, signs: tuple[int, ...], sides: Sequence[Expr]
+    ) -> tuple[Real, ...] | None:
+        """A point where the sign of f is not among these; None if there is provably none.
+
+        The sides must be defined on the whole box.
+        """
+        if signs == (0, 1) and bounded(lambda: self._is_plainly_nonnegative(f), 300_000):
+            f = formula(1)
+        program, checks = Program(f, *self.variables), [Program(s, *self.variables) for s in sides]
+        if signs == (-1, 1):  # without a zero, a continuous f has the sign that it has at one point
+            centre = self.point([high / 2 for _, high in self._cube])
+            if not (side := self.value(f, centre).sign()):
+                return centre
+            point = self.counterexample(side * f, (1,), sides)
+            if point is None or not self.value(f, point).sign():
+                return point
+            where = f"{self.name(centre)} and {self.name(point)}"
+            raise Undecided(f"the sides change order between {where}, but no exact tie was found")
+        queue: deque[tuple[Cell, bool]] = deque([(self._cube, False)])
+        budget = MAX_BOXES // (40 if any(g.has(Quantity) for g in sides) else 1)
+        while queue:
+            cell, is_defined = queue.popleft()
+            widths = [high - low for low, high in cell]
+            middle = [(low + high) / 2 for low, high in cell]
+            halvings, budget = -size(max(widths)) if any(widths) else 0, budget - 1
+            if budget < 0 or halvings > _HALVINGS:
+                where = self.name(self.point(middle))
+                raise Undecided(f"can't settle what happens near {where}: the sides may touch")
+            with working(96 + 2 * halvings):
+                box, centre = self._box(cell), self._box([(m, m) for m in middle])
+                is_defined = is_defined or all(check(*box).is_finite() for check in checks)
+                value = program(*box)
+                if is_defined and (value > 0 or (0 in signs and value >= 0)):
+                    continue
+                at_centre = program(*centre)
+                is_suspect = at_centre < 0 or (0 not in signs and at_centre.is_zero())
+                if not is_defined and not all(check(*centre).is_finite() for check in checks):
+                    is_suspect = True
+                slopes = [
+                    program(*(arb_series([x, int(i == j)], prec=2) for i, x in enumerate(box)))[1]
+                    for j in range(len(box))
+                ]
+                steps = (s * (x - c) for s, x, c in zip(slopes, box, centre, strict=True))
+                if is_defined and sum(steps, at_centre) > 0:
+                    continue
+            if is_suspect or not any(widths):
+                point = self.point(middle)
+                for g in sides:
+                    self.value(g, point)
+                with suppress(*([Undecided] if any(widths) else [])):
+                    if self.value(f, point).sign() not in signs:
+                        return point
+                if not any(widths):
+                    continue
+            # Where f is monotone in a variable, it is least on one face.
+            face = [
+                (low, low) if slope >= 0 else (high, high) if slope <= 0 else (low, high)
+                for (low, high), slope in zip(cell, slopes, strict=True)
+            ]
+            if is_defined and face != list(cell):
+                queue.append((face, True))
+                continue
+            axis = widths.index(max(widths))
+            for half in ((cell[axis][0], middle[axis]), (middle[axis], cell[axis][1])):
+                queue.append(([*cell[:axis], half, *cell[axis + 1 :]], is_defined))
+        return None
+
+    def _is_plainly_nonnegative(self, f: Expr) -> bool:
+        """Whether f factors into squares and other parts whose signs the ranges give."""
+        signed = with_signs(f, self.ranges)
+        # sympy takes the signs of irrational constants from floating point.
+        is_exact = all(n.is_Rational for n in sympy.preorder_traversal(f) if n.is_number)
+        return is_exact and any(g.is_nonnegative for g in (signed, sympy.factor(signed)))

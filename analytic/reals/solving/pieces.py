@@ -1,0 +1,158 @@
+"""A range cut at a formula's poles, kinks, steps and branch points, into analytic pieces."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+import sympy
+from sympy import Expr, S
+
+from ...arguments import brief
+from ...errors import InvalidInput, Undecided
+from ..atoms import Quantity
+from ..formulas import formula, parts_of, substitute
+from ..number import Real
+from .curves import Curve, simplified
+from .ranges import End, between, place
+from .signs import Survey
+
+MAX_PIECES = 2000
+
+_KINKS = ("abs", "min", "max", "floor", "ceil", "mod")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """An open range, and the branch that each abs, min, max, floor, ceil and mod takes on it."""
+
+    low: End
+    high: End
+    branches: dict[Expr, Expr] = field(default_factory=dict)
+
+    def smooth(self, f: Expr) -> Expr:
+        """A formula that equals f on the piece, and is analytic there."""
+        return f.xreplace(self.branches)
+
+
+def pieces(formulas: list[Expr], x: Expr, low: End, high: End) -> list[Piece]:
+    """The pieces of a range, in order. It refuses a range with a stretch where a part is undefined."""
+    found = [Piece(low, high)]
+    for node in _calls(formulas, x):
+        name, arguments = ("", node.args) if isinstance(node, Quantity) else parts_of(node)
+        guards = _guards(name, arguments)
+        for guard in guards:
+            found = _limited(part for piece in found for part in _cut(piece, guard, x))
+        if name in ("gamma", "polygamma", "factorial", "harmonic", "choose") and guards:
+            poles = sympy.sin(S.Pi * guards[0])
+            found = _limited(
+                part
+                for piece in found
+                for part in (_cut(piece, poles, x) if _at(guards[0], x, piece) < 0 else [piece])
+            )
+        if guards or not name:
+            found = [_branched(piece, node, name, x) for piece in found]
+    return found
+
+
+def _limited(parts: Iterator[Piece]) -> list[Piece]:
+    found = list(islice(parts, MAX_PIECES + 1))
+    if len(found) > MAX_PIECES:
+        raise Undecided(f"the formula has more than {MAX_PIECES:,} poles, kinks or steps there")
+    return found
+
+
+def _calls(formulas: list[Expr], x: Expr) -> list[Expr]:
+    """The compound parts that depend on x, each after its arguments."""
+    seen: dict[Expr, None] = {}
+
+    def visit(node: Expr) -> None:
+        if node != x and node not in seen and x in node.free_symbols:
+            for argument in node.args if isinstance(node, Quantity) else parts_of(node)[1]:
+                visit(argument)
+            seen[node] = None
+
+    for f in formulas:
+        visit(f)
+    return list(seen)
+
+
+def _guards(name: str, arguments: tuple[Expr, ...]) -> list[Expr]:
+    """Formulas such that the function is analytic, or undefined, wherever none of them is zero."""
+    u, v = arguments[0], arguments[-1]
+    match name:
+        case "power":
+            return [] if v.is_Integer and v >= 0 else [u]
+        case "sqrt" | "log" | "abs" | "e1" | "ei" | "divide" | "gamma" | "polygamma":
+            return [v]
+        case "choose" if v.is_Integer:
+            return []
+        case "factorial" | "harmonic" | "choose":
+            return [u + 1]
+        case "asin" | "acos":
+            return [u - 1, u + 1]
+        case "zeta" | "polylog":
+            return [v - 1]
+        case "tan":
+            return [sympy.cos(u)]
+        case "lambert_w":
+            return [u + sympy.exp(-1), u] if v else [u + sympy.exp(-1)]
+        case "min" | "max":
+            return [a - b for i, a in enumerate(arguments) for b in arguments[:i]]
+        case "floor" | "ceil":
+            return [sympy.sin(S.Pi * u)]
+        case "mod":
+            return [v, sympy.sin(S.Pi * u / v)]
+    return []
+
+
+def _cut(piece: Piece, guard: Expr, x: Expr) -> Iterator[Piece]:
+    """The piece, cut at each isolated zero of the guard."""
+    guard, low = piece.smooth(guard), piece.low
+    if x in guard.free_symbols:
+        for stretch in Survey(Curve(guard, x)).over(piece.low, piece.high):
+            if stretch.sign is None:
+                reason = stretch.undecided().reason
+                raise Undecided(f"the formula may be singular where {brief(guard)} is 0; {reason}")
+            if stretch.low is stretch.high and isinstance(stretch.low, Real):
+                point = simplified(stretch.low)
+                yield Piece(low, point, piece.branches)
+                low = point
+    yield Piece(low, piece.high, piece.branches)
+
+
+def _at(f: Expr, x: Expr, piece: Piece) -> Real:
+    return value_at(piece.smooth(f), x, between(piece.low, piece.high))
+
+
+def value_at(f: Expr, x: Expr, point: Real) -> Real:
+    """f at a point; if it is undefined there, the message names the point."""
+    try:
+        return substitute(f, {x: point})  # type: ignore[no-any-return]
+    except InvalidInput as error:
+        raise InvalidInput(
+            f"the formula is not defined at {x} = {place(point)} ({error})"
+        ) from None
+
+
+def _branched(piece: Piece, node: Expr, name: str, x: Expr) -> Piece:
+    """The piece with the node's branch on it. Its guards have no zero there, so one point tells."""
+    value_at(node, x, between(piece.low, piece.high))
+    if name not in _KINKS:
+        return piece
+    arguments = [piece.smooth(argument) for argument in node.args]
+    u, v = arguments[0], arguments[-1]
+    if name == "abs":
+        branch = u * _at(u, x, piece).sign()
+    elif name == "mod":
+        branch = u - v * _at(u / v, x, piece).__floor__()
+    elif name in ("min", "max"):
+        branch = (min if name == "min" else max)(arguments, key=lambda a: _at(a, x, piece))
+    else:
+        branch = formula(_at(node, x, piece))
+    return Piece(piece.low, piece.high, {**piece.branches, node: branch})
+
+
+def corners(found: list[Piece]) -> list[Real]:
+    """The finite ends of the pieces."""
+    points = [found[0].low, *(piece.high for piece in found)]
+    return [point for point in points if isinstance(point, Real)]
