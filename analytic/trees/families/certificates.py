@@ -18,6 +18,7 @@ from .threshold import Kind
 #: The cells that one proof may examine before its stretch is split instead.
 MAX_CELLS = 400
 _SHAPE_CELLS = 48
+_WITNESS_SHARES = (0.5, 0.125, 0.01)
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,27 @@ class Prover:
         answer then leaves that end out.
         """
         h, middle = self._h, t.mid()
-        self.cells += 10
+        self.cells += 20
         centre = h.centre(t)
         margin, rate = h.margin(centre, t)
-        margin = meet(margin, h.margin(h.centre(middle), middle)[0] + rate * (t - middle))
+        centre_in_middle = h.centre(middle)
+        margin = meet(margin, h.margin(centre_in_middle, middle)[0] + rate * (t - middle))
         if margin < 0:
             return True
+        flip = Crossing("flip", centre, bool(rate < 0)) if _sign(rate) else None
+        by_slope = False if margin > 0 else flip
+        if h.slope_decides:
+            return by_slope
+        # A point with h(x) < x at both ends should serve on a shorter stretch, if not on this one.
+        likely = False
+        for share in _WITNESS_SHARES:
+            x = (centre_in_middle * share).mid()
+            if self._is_witness(x, h.value(x, t), t):
+                return True
+            ends = (t.lower(), t.upper())
+            likely = likely or all(self._is_witness(x, h.value(x, end), end) for end in ends)
+        if likely:
+            return None
         unclear = self._unclear(centre, t)
         if not isinstance(unclear, list):
             return unclear
@@ -59,9 +75,12 @@ class Prover:
             if low.is_zero() and self._loses_its_leaves(high, t, inward):
                 return False
             return self._fold(low, high, t)
-        if not (low < centre and (margin > 0 or _sign(rate)) and self._slope_decides(low, t)):
-            return None
-        return False if margin > 0 else Crossing("flip", centre, bool(rate < 0))
+        decides = by_slope is not None and low < centre and self._slope_decides(low, t)
+        return by_slope if decides else None
+
+    def _is_witness(self, x: arb, value: arb, t: arb) -> bool:
+        """Whether h(x) < x, given h(x), at a point left of the centre."""
+        return bool(value < x < (1 if self._h.play == "escape" else self._h.inner.value(x, t)))
 
     def _unclear(self, centre: arb, t: arb) -> list[tuple[arb, arb]] | Literal[True] | None:
         """The cells that aren't clear; or True on finding h(x) ≤ x left of the centre."""
@@ -79,14 +98,16 @@ class Prover:
             if slope < 1:
                 continue
             value = h.value(middle, t)
-            if value < middle < centre:
+            if self._is_witness(middle, value, t):
                 return True
             spread = (slope - 1) * (box - middle)
             if value - middle + spread > 0:
                 continue
             if not value.is_finite():
                 return None
-            if spread.rad() < value.rad() or box.rad() * 64 < t.rad() * t.rad() * centre.lower():
+            # Past this, it is the width of the stretch that blurs h, not that of the cell.
+            blur = spread.rad() if spread.is_finite() else box.rad() * 4
+            if blur < value.rad() or box.rad() * 64 < t.rad() * t.rad() * centre.lower():
                 unclear.append((low, high))
             else:
                 cells += [(low, least, middle), (middle, value, high)]
@@ -137,10 +158,17 @@ class Prover:
         return None
 
     def _loses_its_leaves(self, high: arb, t: arb, inward: int) -> bool:
-        """Whether h(x) − x rises on [0, high] from h(0), which can be 0 only at the range's end."""
-        if not inward * self._h.partials(arb(0), t).t > 0:
+        """Whether h(x) > x on [0, high] but at the range's end, where there may be no leaves."""
+        h, zero = self._h, arb(0)
+        if h.blocking == 1 and not h.slope(zero, t).is_finite():
+            # The mean is infinite. As f is convex, 1 − g(x) ≥ x·(1 − g(high))/high up to `high`,
+            # and h(x) is at least a₁ times the sum of that and a₀.
+            rate, single = h.leaves(t)
+            drop = h.inner.value(zero, t) - h.inner.value(high, t)
+            return bool(inward * rate > 0 and single * drop > high)
+        if not inward * h.partials(zero, t).t > 0:
             return False
-        return self._throughout(arb(0), high, lambda x: self._h.slope(x, t) > 1)
+        return self._throughout(zero, high, lambda x: h.slope(x, t) > 1)
 
 
 def _sign(ball: arb) -> int:

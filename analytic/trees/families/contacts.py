@@ -75,9 +75,10 @@ class Unknown(Coordinate):
     """A coordinate of a `Contact`, whose closed form is sought by elimination."""
 
     def _closed_form(self) -> Expr | None:
-        from .closed_forms import closed_form
+        from .closed_forms import solved
 
-        return closed_form(self.solution, self.index)
+        number = solved(self.solution, self.index)
+        return None if number is None else number.exact
 
     def _equals(self, other: Real) -> bool:
         return (

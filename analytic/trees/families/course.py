@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ...arguments import brief
 from ...errors import InvalidInput, Undecided
@@ -17,9 +17,11 @@ from .slope_test import as_katz, by_slope
 from .threshold import Threshold
 
 #: Up to this degree of the discriminant, elimination comes before ball arithmetic.
-_QUICK_ELIMINATION = 200
+_QUICK_ELIMINATION = 1000
 #: Up to this degree it takes over where ball arithmetic meets a degenerate point.
-MAX_ELIMINATION = 1500
+MAX_ELIMINATION = 3000
+
+Method = Literal["falling", "leafless", "slope", "elimination", "sweep"]
 
 
 class Survey(NamedTuple):
@@ -29,6 +31,7 @@ class Survey(NamedTuple):
     """
 
     span: Interval
+    method: Method
     draws: bool
     thresholds: list[Threshold]
 
@@ -46,7 +49,7 @@ def survey(family: Family, a: Number | None, b: Number | None, first: bool) -> S
         )
     valid = _range(family, asked)
     span = asked.within(valid)
-    course = _course(family, span, valid, first)
+    method, course = _course(family, span, valid, first)
     draws, inside = bool(next(course)), []
     for found in course:
         assert isinstance(found, Threshold)
@@ -54,7 +57,7 @@ def survey(family: Family, a: Number | None, b: Number | None, first: bool) -> S
             draws = found.starts
         elif span.high is None or found < span.high:
             inside.append(found)
-    return Survey(span, draws, inside)
+    return Survey(span, method, draws, inside)
 
 
 def _bound(family: Family, value: Number | None, side: int) -> Real | None:
@@ -74,29 +77,33 @@ def _range(family: Family, asked: Interval) -> Interval:
     return own_range(family, asked)
 
 
-def _course(family: Family, span: Interval, valid: Interval, first: bool) -> Course:
+def _course(family: Family, span: Interval, valid: Interval, first: bool) -> tuple[Method, Course]:
     law, k = family.game.law, family.game.blocking
     # If a₀ ≥ a₁ ≥ …, then x·g(x) rises, so it can't be the same at both points of a 2-cycle.
     if family.play == "normal" and k == 1 and law._is_falling():
-        return iter([False])
+        return "falling", iter([False])
     if isinstance(law, Binomial | Uniform) and is_open(law._parameters[0]):
         raise InvalidInput(
             f"{family.caller}: in {brief(law)}, {family.t} takes whole values only, and a "
             f"threshold needs a real parameter; make a table over {family.t} instead"
         )
-    katz = as_katz(family)
+    katz = as_katz(family) if family.play == "normal" else None
     course = by_slope(family, katz, valid) if katz else None
-    return _in_general(family, span, valid, first) if course is None else course
+    return _in_general(family, span, valid, first) if course is None else ("slope", course)
 
 
-def _in_general(family: Family, span: Interval, valid: Interval, first: bool) -> Course:
+def _in_general(
+    family: Family, span: Interval, valid: Interval, first: bool
+) -> tuple[Method, Course]:
     from .exact import curve, eliminated
     from .sweep import swept
 
     if _never_ends(family):
-        return iter([True])
-    if (zeros := curve(family, _QUICK_ELIMINATION)) is not None:
-        return eliminated(family, zeros, valid)
+        return "leafless", iter([True])
+    # A quotient has an end of its range where the law breaks down, and balls are slow near it.
+    limit = _QUICK_ELIMINATION if family.generating.is_polynomial(family.x) else MAX_ELIMINATION
+    if (zeros := curve(family, limit)) is not None:
+        return "elimination", eliminated(family, zeros, valid)
     found: list[bool | Threshold] = []
     try:
         for item in swept(family, span, valid):
@@ -106,8 +113,8 @@ def _in_general(family: Family, span: Interval, valid: Interval, first: bool) ->
     except Undecided:
         if (zeros := curve(family, MAX_ELIMINATION)) is None:
             raise
-        return eliminated(family, zeros, valid)
-    return iter(found)
+        return "elimination", eliminated(family, zeros, valid)
+    return "sweep", iter(found)
 
 
 def _never_ends(family: Family) -> bool:

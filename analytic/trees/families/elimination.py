@@ -13,8 +13,6 @@ if TYPE_CHECKING:
 
 #: A map of higher degree in either variable is left to ball arithmetic.
 MAX_MAP_DEGREE = 64
-#: No resultant is taken whose degree might be higher than this.
-MAX_RESULTANT_DEGREE = 1000
 
 _RING = fmpz_mpoly_ctx.get(("x", "t"), "lex")
 X, T = _RING.gens()
@@ -83,28 +81,6 @@ def fixed_points(outer: Quotient, inner: Quotient, limit: int) -> fmpz_mpoly | N
         for part in outer
     )
     return (top - X * bottom) / top.gcd(bottom)
-
-
-def flip_equations(g: Quotient) -> tuple[fmpz_mpoly, fmpz_mpoly]:
-    """The numerators of g(x) − x and of g′(x) + 1, the second reduced by the first."""
-    top, bottom = g
-    return top - X * bottom, top.derivative("x") - X * bottom.derivative("x") + bottom
-
-
-def eliminate(first: fmpz_mpoly, second: fmpz_mpoly, name: str) -> fmpz_poly | None:
-    """A non-zero polynomial in the other variable that vanishes at every common zero."""
-    (a, b), (c, d) = first.degrees(), second.degrees()
-    if a * d + b * c > MAX_RESULTANT_DEGREE * 8:
-        return None
-    index = "xt".index(name)
-    free = [p for p in (first, second) if p.degrees()[index] == 0]
-    resultant = free[0] if free else first.resultant(second, name)
-    return None if resultant.is_zero() else univariate(resultant)
-
-
-def of_parameter(polynomial: fmpz_poly) -> fmpz_mpoly:
-    """A polynomial in t as one in x and t."""
-    return _RING.from_dict({(0, j): c for j, c in enumerate(polynomial.coeffs()) if c})
 
 
 def univariate(polynomial: fmpz_mpoly) -> fmpz_poly:

@@ -20,15 +20,12 @@ from .threshold import Threshold
 MAX_EXACT_BLOCKING = 12
 
 
-def curve(family: Family, limit: int, swapped: bool = False) -> fmpz_mpoly | None:
-    """A polynomial in x and t whose zeros are the fixed points of h, if it is small enough.
-
-    `swapped` composes the two maps in the other order.
-    """
+def curve(family: Family, limit: int) -> fmpz_mpoly | None:
+    """A polynomial in x and t whose zeros are the fixed points of h, if it is small enough."""
     x, t = family.x, family.t
     if family.game.blocking > MAX_EXACT_BLOCKING or not quotient(family.generating, x, t):
         return None
-    inner, outer = (quotient(formula, x, t) for formula in family.maps[:: -1 if swapped else 1])
+    inner, outer = (quotient(formula, x, t) for formula in family.maps)
     return None if inner is None or outer is None else fixed_points(outer, inner, limit)
 
 

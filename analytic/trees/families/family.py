@@ -41,6 +41,9 @@ class Family:
         #: What starts and stops at a threshold.
         self.outcome = "escapes" if self.play == "escape" else "draws"
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Family, (self.game, self.caller)
+
     @cached_property
     def x(self) -> Expr:
         """The variable of the maps."""
@@ -63,4 +66,4 @@ class Family:
         """The same on balls."""
         from .recursion import Recursion
 
-        return Recursion(self.generating, self.x, self.t, self.game.blocking, self.play)
+        return Recursion(self)

@@ -42,7 +42,7 @@ def critical_mean(k: Expr, root: Expr) -> Expr:
 def critical_formula(family: Family) -> Expr:
     """The critical parameter of a Poisson family whose blocking number is a formula."""
     katz, k = as_katz(family), formula(family.game.blocking)
-    if katz and katz.c == fmpq(0) and family.t not in k.free_symbols:
+    if family.play == "normal" and katz and katz.c == fmpq(0) and family.t not in k.free_symbols:
         rate = katz.mean / family.t
         if not rate.free_symbols and real(rate) > 0:
             return critical_mean(k, BlockingRoot()(k)) / rate

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -49,13 +50,14 @@ class Interval(NamedTuple):
 
     def text(self, t: Expr) -> str:
         """The open interval, as a message shows it."""
-        low, high = (None if end is None else _short(end) for end in self)
+        low, high = (None if end is None else short(end) for end in self)
         if low is None or high is None:
             return f"{t} > {low}" if low else f"{t} < {high}" if high else f"all {t}"
         return f"{t} near {low}" if low == high else f"{low} < {t} < {high}"
 
 
-def _short(end: Real) -> str:
+def short(end: Real) -> str:
+    """A number as a message shows it: a simple fraction, or up to ten digits."""
     if end._rational is not None and end._rational.height_bits() < 30:
         return str(end)
-    return end.digits(10)
+    return re.sub(r"\.?0*(?=e|$)", "", text) if "." in (text := end.digits(10)) else text

@@ -16,6 +16,7 @@ so it differs at the two points of any 2-cycle, where it would have to be the sa
 
 from __future__ import annotations
 
+from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
 from flint import arb, arb_poly, fmpq, fmpz, fmpz_poly
@@ -25,6 +26,7 @@ from ...reals.algebraic import MAX_SHOWN_DEGREE, PolynomialEquation, as_root
 from ...reals.functions import exp
 from ...reals.newton import SimpleRoot
 from ...reals.number import Rational, Real, real
+from ...reals.operations import ONE
 from ...reals.precision import working
 
 if TYPE_CHECKING:
@@ -46,9 +48,10 @@ def has_onset(c: fmpq, k: int) -> bool:
 
 def onset(c: fmpq, k: int) -> Onset:
     """The solution of g(α) = α and g′(α) = −1, for a family that has one."""
-    polynomial = slope_polynomial(c, k)
-    z = positive_root(polynomial)
-    top = Rational(fmpq(polynomial[k], -polynomial[0]))  # k·w_k, as w_0 = 1
+    z = slope_root(c, k)
+    top = Rational(
+        fmpq(prod(c.q + j * c.p for j in range(k)), c.q**k * fmpz.fac_ui(k - 1))
+    )  # k·w_k
     growth = exp(z) if c == 0 else (1 - z * c) ** (-1 / c)
     mean = growth / (z ** (k - 1) * top * (1 - z * c))
     return Onset(z, real(mean), real(z**k * top / growth))
@@ -64,16 +67,14 @@ def slope_polynomial(c: fmpq, k: int) -> fmpz_poly:
     return fmpz_poly([*(-rising[j] * falling[k - 1 - j] for j in range(k)), rising[k]])
 
 
-def positive_root(polynomial: fmpz_poly) -> Real:
-    """The positive root of a polynomial whose leading coefficient alone is positive."""
-    if polynomial.degree() == 1:
-        return Rational(fmpq(-polynomial[0], polynomial[1]))
-    return _PositiveRoot(polynomial)
+def slope_root(c: fmpq, k: int) -> Real:
+    """The positive root of the `slope_polynomial`."""
+    return ONE if k == 1 else _SlopeRoot(c, k)
 
 
-class _PositiveRoot(SimpleRoot):
-    def __init__(self, polynomial: fmpz_poly) -> None:
-        k = polynomial.degree()
+class _SlopeRoot(SimpleRoot):
+    def __init__(self, c: fmpq, k: int) -> None:
+        polynomial = slope_polynomial(c, k)
         with working(96):
             head = arb_poly(-polynomial.truncate(k))
             slope, top, z = head.derivative(), arb(polynomial[k]), arb(k)
@@ -88,11 +89,11 @@ class _PositiveRoot(SimpleRoot):
             if not (head(low) > top * low**k and head(high) < top * high**k):
                 raise Undecided("can't bracket the root of the slope condition")
         super().__init__(PolynomialEquation(polynomial), low, high)
-        self.polynomial = polynomial
+        self.polynomial, self._c = polynomial, c
 
     @property
     def _definition(self) -> tuple[object, ...]:  # type: ignore[override]
-        return ("positive root", self.equation.definition)
+        return ("slope root", self._c, self.polynomial.degree())
 
     def _closed_form(self) -> Expr | None:
         if self.polynomial.degree() > MAX_SHOWN_DEGREE:

@@ -12,7 +12,7 @@ from ...reals.number import Number, Real, is_open
 from ..games import MAX_BLOCKING, Game
 from .course import survey
 from .family import Family
-from .katz import positive_root, slope_polynomial
+from .katz import slope_root
 from .threshold import Threshold
 
 if TYPE_CHECKING:
@@ -34,8 +34,8 @@ def thresholds(game: Game, a: Number | None = None, b: Number | None = None) -> 
     >>> thresholds(tree_game(geometric(t)))
     []
     """
-    span, _, found = survey(_family(game, "thresholds"), a, b, first=False)
-    return list(filter(span.surrounds, found))
+    found = survey(numeric_family(game, "thresholds"), a, b, first=False)
+    return list(filter(found.span.surrounds, found.thresholds))
 
 
 def critical(game: Game, a: Number | None = None, b: Number | None = None) -> Threshold | Expr:
@@ -53,7 +53,7 @@ def critical(game: Game, a: Number | None = None, b: Number | None = None) -> Th
         from .free_blocking import critical_formula
 
         return critical_formula(Family(game, "critical"))
-    return first_onset(_family(game, "critical"), a, b)
+    return first_onset(numeric_family(game, "critical"), a, b)
 
 
 def at_critical(game: Game, a: Number | None = None, b: Number | None = None) -> Game:
@@ -65,7 +65,7 @@ def at_critical(game: Game, a: Number | None = None, b: Number | None = None) ->
     >>> at_critical(tree_game(poisson(symbol("lambda")))).second.exact
     exp(-1)
     """
-    return first_onset(_family(game, "at_critical"), a, b)._game()  # type: ignore[no-any-return]
+    return first_onset(numeric_family(game, "at_critical"), a, b)._game()  # type: ignore[no-any-return]
 
 
 def blocking_root(k: Number) -> Real | Expr:
@@ -82,10 +82,11 @@ def blocking_root(k: Number) -> Real | Expr:
 
         return BlockingRoot()(k)
     count = integer(k, "blocking_root: k", 1, MAX_BLOCKING)
-    return positive_root(slope_polynomial(fmpq(0), count))
+    return slope_root(fmpq(0), count)
 
 
-def _family(game: Game, caller: str) -> Family:
+def numeric_family(game: Game, caller: str) -> Family:
+    """The family of a game whose blocking number has a value."""
     family = Family(game, caller)
     if is_open(game.blocking):
         raise InvalidInput(f"{caller}: blocking must have a value here, not {brief(game.blocking)}")
@@ -94,7 +95,7 @@ def _family(game: Game, caller: str) -> Family:
 
 def first_onset(family: Family, a: Number | None, b: Number | None) -> Threshold:
     """The first threshold at which draws start; if there is none, the error says what holds."""
-    span, draws, found = survey(family, a, b, first=True)
+    span, _, draws, found = survey(family, a, b, first=True)
     for threshold in found:
         if threshold.starts:
             return threshold

@@ -1,63 +1,115 @@
 """The parameters at which a family's law is a law."""
 
-from itertools import groupby, pairwise
+from collections.abc import Callable
+from functools import partial
 
-import sympy
-from flint import arb
-from sympy import Expr
+from flint import fmpq
+from sympy import Expr, Poly, cancel
 
 from ...arguments import brief
-from ...errors import InvalidInput, Undecided
-from ...reals.algebraic import real_roots
-from ...reals.formulas import formula, substitute
-from ...reals.number import Real
+from ...errors import AnalyticError, InvalidInput, Undecided
+from ...reals.formulas import rational
+from ...reals.number import Rational, Real
 from ...reals.precision import working
-from ...reals.programs import Program
-from .elimination import quotient, univariate
+from ..expansions import X
+from ..formula_laws import Written
+from ..positivity import Judge, is_power_series_of_chances
+from .elimination import quotient
 from .family import Family
 from .intervals import Interval
+from .signs import breakpoints, gaps, is_nonnegative, landmarks
+from .slope_test import as_katz
 
-_MAX_CELLS = 2000
+#: How many stretches may be tried in the search for a range.
+MAX_STRETCHES = 200
+#: A range that is derived from a formula's shape must be this close to the whole of it.
+_MARGIN = fmpq(1, 10**6)
+
+
+class _Cut(Exception):
+    """A quantity may change sign at these points, inside the stretch in hand."""
 
 
 def own_range(family: Family, asked: Interval) -> Interval:
     """An interval on which the law is valid, and which holds the ends of `asked` that are given.
 
-    It is the law's whole range where that can be derived from its conditions.
+    Where an end is not given, it is the end of the law's range.
     """
-    t, law = family.t, family.game.law
-    breaks = {condition: _breakpoints(condition, t) for condition in law.conditions()}
-    solved = [condition for condition, points in breaks.items() if points is not None]
-    pieces = _pieces(family, solved, [p for c in solved for p in breaks[c] or ()])
+    t, law = family.t, brief(family.game.law)
+    conditions = _conditions(family)
+    exact = conditions is not None and all(breakpoints(c, t) is not None for c in conditions)
+    if conditions is None:
+        proof = partial(is_power_series_of_chances, family.game.law.generating(X))
+    else:
+        proof = partial(_all_hold, conditions)
+    pieces = _pieces(family, proof, [] if exact else [end for end in asked if end is not None])
     chosen = [piece for piece in pieces if _holds(piece, asked)]
-    if len(chosen) != 1:
+    if len(chosen) == 1 and (exact or _is_whole(family, chosen[0], asked)):
+        return chosen[0]
+    if exact or len(chosen) > 1:
         where = " or ".join(piece.text(t) for piece in pieces) or f"no range of {t}"
         advice = "; give bounds within one range" if pieces else ""
-        raise InvalidInput(f"{family.caller}: {brief(law)} is a law for {where}{advice}")
-    rest = [condition for condition in breaks if condition not in solved]
-    whole, part = chosen[0], asked.within(chosen[0])
-    if all(_is_nonnegative(condition, t, whole) for condition in rest):
-        return whole
-    for condition in rest:
-        if not _is_nonnegative(condition, t, part):
-            raise _refusal(family, condition, part, asked)
-    return part
+        raise InvalidInput(f"{family.caller}: {law} is a law for {where}{advice}")
+    if asked.low is None or asked.high is None:
+        raise Undecided(
+            f"{family.caller}: can't derive the range of {t} in which {law} is a law; "
+            f"give bounds, as in {family.caller}(game, 0, 1)"
+        )
+    _check(family, asked.low, asked.high)
+    return asked
 
 
-def _refusal(family: Family, condition: Expr, part: Interval, asked: Interval) -> Exception:
-    t, law = family.t, brief(family.game.law)
-    if asked.low is not None and asked.high is not None:
-        for i in range(17):
-            point = asked.low + (asked.high - asked.low) * i / 16
-            if not _is_met(condition, t, point):
-                return InvalidInput(
-                    f"{family.caller}: {law} is no law at {t} = {brief(point)}, "
-                    f"where {brief(condition)} is not at least 0; give narrower bounds"
-                )
-    return Undecided(
-        f"{family.caller}: can't prove that {law} is a law for {part.text(t)}, which needs "
-        f"{brief(condition)} ≥ 0; give bounds within its range, as in {family.caller}(game, 0, 1)"
-    )
+def _conditions(family: Family) -> list[Expr] | None:
+    """Formulas that are all at least 0 exactly where the law is valid, if there are such."""
+    law, x, t = family.game.law, family.x, family.t
+    if not isinstance(law, Written):
+        return law.conditions()
+    fraction = quotient(family.generating, x, t)
+    if fraction and fraction[1].degrees()[0] == 0:
+        return list(Poly(cancel(family.generating), x).coeffs())
+    if katz := as_katz(family):
+        return [katz.mean] if katz.c >= 0 else [katz.mean, rational(-1 / katz.c) - katz.mean]
+    return None
+
+
+def _all_hold(conditions: list[Expr], judge: Judge) -> bool:
+    return all(judge(condition, False) for condition in dict.fromkeys(conditions))
+
+
+def _pieces(family: Family, proof: Callable[[Judge], bool], cuts: list[Real]) -> list[Interval]:
+    """The maximal intervals on which the proof goes through, from left to right."""
+    t, pending = family.t, gaps(Interval(None, None), cuts)
+    pieces: list[Interval] = []
+
+    def judge(quantity: Expr, strict: bool) -> bool:
+        if inside := list(filter(gap.surrounds, landmarks(quantity, t))):
+            raise _Cut(*inside)
+        return is_nonnegative(quantity, t, gap, strict)
+
+    for _ in range(MAX_STRETCHES):
+        if not pending:
+            return pieces
+        gap = pending.pop(0)
+        try:
+            if not proof(judge):
+                continue
+        except _Cut as cut:
+            pending[:0] = gaps(gap, list(cut.args))
+            continue
+        if pieces and pieces[-1].high is gap.low and gap.low is not None:
+            if _fault(family, gap.low) is None:
+                gap = Interval(pieces.pop().low, gap.high)
+        pieces.append(gap)
+    raise Undecided(f"{family.caller}: the conditions on {t} change sign too often")
+
+
+def _fault(family: Family, point: Real) -> InvalidInput | None:
+    """Why the law is invalid at this parameter, if it is found to be."""
+    try:
+        family.game.law.at({family.t: point})
+    except AnalyticError as error:
+        return error if isinstance(error, InvalidInput) else None
+    return None
 
 
 def _holds(piece: Interval, asked: Interval) -> bool:
@@ -68,98 +120,30 @@ def _holds(piece: Interval, asked: Interval) -> bool:
     return b is None or ((low is None or low < b) and (high is None or b <= high))
 
 
-def _pieces(family: Family, conditions: list[Expr], points: list[Real]) -> list[Interval]:
-    """The maximal intervals on which the conditions hold."""
-    t = family.t
-    pieces: list[Interval] = []
-    for gap in _gaps(Interval(None, None), points):
-        if all(_is_met(condition, t, gap.sample()) for condition in conditions):
-            joins = pieces and pieces[-1].high is gap.low and gap.low is not None
-            if joins and all(_is_met(condition, t, gap.low) for condition in conditions):  # type: ignore[arg-type]
-                gap = Interval(pieces.pop().low, gap.high)
-            pieces.append(gap)
-    return pieces
+def _is_whole(family: Family, piece: Interval, asked: Interval) -> bool:
+    """Whether the law fails just past each end that stands in for a bound."""
+    return all(
+        bound is not None or end is None or _fault(family, end + side * _MARGIN) is not None
+        for end, bound, side in zip(piece, asked, (-1, 1), strict=True)
+    )
 
 
-def _gaps(span: Interval, points: list[Real]) -> list[Interval]:
-    inside = [point for point, _ in groupby(sorted(filter(span.surrounds, points)))]
-    return [Interval(*pair) for pair in pairwise([span.low, *inside, span.high])]
-
-
-def _is_met(condition: Expr, t: Expr, point: Real) -> bool:
-    try:
-        return bool(substitute(condition, {t: point}) >= 0)
-    except InvalidInput:
-        return False
-
-
-def _breakpoints(expression: Expr, t: Expr) -> list[Real] | None:
-    """Points between which the formula is undefined, or else keeps one sign; None if not found."""
-    if not expression.has(t):
-        return []
-    if fraction := quotient(expression, sympy.Dummy(), t):
-        product = univariate(fraction[0] * fraction[1])
-        return real_roots(product) if product else []
-    if expression.is_Add:
-        expression = sympy.factor_terms(expression)
-    constant, rest = expression.as_independent(t, as_Add=True)
-    factor, core = rest.as_independent(t, as_Add=False)
-    if constant != 0:
-        level = substitute(-constant / factor, {})
-        return [level] if core == t else _union(_crossings(core, level), t)
-    if isinstance(core, sympy.exp) and core.args[0].is_polynomial(t):
-        return []
-    if isinstance(core, sympy.log):
-        return _union([core.args[0], core.args[0] - 1], t)
-    if core == t or core.is_Mul or core.is_Pow or isinstance(core, sympy.exp):
-        return _union([core] if core == t else list(core.args), t)
-    return None
-
-
-def _crossings(core: Expr, level: Real) -> list[Expr] | None:
-    """Simpler formulas, one of which is zero or undefined wherever `core` passes the level."""
-    if isinstance(core, sympy.exp):
-        return [core.args[0] - sympy.log(formula(level))] if level > 0 else [core]
-    if isinstance(core, sympy.log):
-        return [core.args[0], core.args[0] - sympy.exp(formula(level))]
-    if core.is_Pow and not core.exp.free_symbols:
-        root = formula(abs(level)) ** (1 / core.exp)
-        return [core.base, core.base - root, core.base + root]
-    return None
-
-
-def _union(expressions: list[Expr] | None, t: Expr) -> list[Real] | None:
-    found = [None] if expressions is None else [_breakpoints(part, t) for part in expressions]
-    if any(points is None for points in found):
-        return None
-    return [point for points in found for point in points or ()]
-
-
-def _is_nonnegative(expression: Expr, t: Expr, span: Interval) -> bool:
-    """Whether the formula is proved to be at least 0 inside the interval."""
-    points = _breakpoints(expression, t)
-    if points is not None:
-        return all(_is_met(expression, t, gap.sample()) for gap in _gaps(span, points))
-    if (expression.is_Add or expression.is_Mul) and all(
-        _is_nonnegative(part, t, span) for part in expression.args
-    ):
-        return True
-    if span.low is None or span.high is None:
-        return False
-    program = Program(expression, t)
-    with working(64):
-        cells = [(span.low.ball(), span.high.ball())]
-        rises, falls = (_is_met(expression, t, end) for end in (span.low, span.high))
-        first, last = cells[0]
-        for _ in range(_MAX_CELLS):
-            low, high = cells.pop()
-            value, slope = program.taylor(low.union(high), 2)
-            from_an_end = (rises and low is first and slope > 0) or (
-                falls and high is last and slope < 0
-            )
-            if not (value >= 0 or from_an_end):
-                middle: arb = ((low + high) / 2).mid()
-                cells += [(low, middle), (middle, high)]
-            if not cells:
-                return True
-    return False
+def _check(family: Family, low: Real, high: Real) -> None:
+    """Prove on balls as much of the law as a game needs, from one bound to the other."""
+    law, t, pending = family.game.law, family.t, [(low, high)]
+    for point in (low + (high - low) * i / 8 for i in range(9)):
+        if fault := _fault(family, point):
+            raise InvalidInput(f"{family.caller}: at {t} = {brief(point)}, {fault}")
+    for _ in range(MAX_STRETCHES // 4 * isinstance(law, Written)):
+        left, right = pending.pop()
+        with working(128):
+            stretch = left.ball().union(right.ball())
+            if not law._admits([stretch], family.game.blocking):
+                middle = Rational(stretch.mid().fmpq())
+                pending += [(middle, right), (left, middle)]
+        if not pending:
+            return
+    raise Undecided(
+        f"{family.caller}: can't prove that {brief(law)} is a law for "
+        f"{Interval(*pending[-1]).text(t)}; give bounds that leave it out"
+    )

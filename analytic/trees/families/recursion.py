@@ -5,34 +5,72 @@ fixed point α. In the escape game h = g∘m, and the centre is its fixed point 
 are draws, or escapes, exactly when h has a fixed point left of the centre.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import NamedTuple
 
-from flint import arb, arb_poly, arb_series, ctx, fmpz
-from sympy import Expr
+from flint import arb, arb_poly, ctx
 
-from ...reals.jets import enclose, variable
-from ...reals.precision import NAN
+from ...reals.formulas import formula
+from ...reals.jets import variable
 from ...reals.programs import Program
-from .family import Play
+from ..finite import Listed
+from ..location import has_negative_schwarzian
+from ..maps import Turn
+from .family import Family
+
+
+class _Turn(Turn):
+    """A turn on one ball of parameters, at one precision."""
+
+    def _leaves(self) -> arb_poly:
+        return self._head
+
+    @cached_property
+    def _head(self) -> arb_poly:
+        return arb_poly(self._coefficients(arb(1), self.k))
+
+
+class _Drift(_Turn):
+    """The derivative of a turn in the parameter: the same sums of f's derivative in it."""
+
+    def __init__(self, turn: Turn, coefficients: Callable[[arb, int], list[arb]]) -> None:
+        super().__init__(turn.law, turn.k, turn.misere)
+        self._source = coefficients
+
+    def _coefficients(self, y: arb, length: int) -> list[arb]:
+        return self._source(y, length)
+
+    def value(self, x: arb) -> arb:
+        total = arb(0) if x.is_zero() else arb_poly(self._source(x, self.k))(x)
+        return total - self._leaves()(x) if self.misere else total
 
 
 class Map:
-    """The map of a game, from the Taylor coefficients of its generating function.
+    """One turn of a family, as a function of the point x and the parameter t."""
 
-    It is linear in that function, so the same sums give its derivative in the parameter.
-    """
-
-    def __init__(self, law: Program, drift: Program, blocking: int, misere: bool) -> None:
-        self._law, self._drift, self._blocking, self._misere = law, drift, blocking, misere
-        self._heads: dict[Program, tuple[arb, int, arb_poly]] = {}
+    def __init__(self, family: Family, misere: bool) -> None:
+        law, t = family.game.law, family.t
+        self._turn = Turn(law, family.game.blocking, misere)
+        parameters = [formula(value) for value in law._parameters]
+        self._parameters = [Program(value, t) for value in parameters]
+        # A list of probabilities is linear in them, so their rates give the rate of f.
+        self._is_linear = isinstance(law, Listed)
+        if self._is_linear:
+            self._rates = [Program(value.diff(t), t) for value in parameters]
+        else:
+            self._rates = [Program(family.generating.diff(t), family.x, t)]
+        self._kept: list[tuple[arb, int, tuple[Turn, Turn]]] = []
 
     def taylor(self, x: arb, t: arb, length: int) -> list[arb]:
         """The first Taylor coefficients in x."""
-        return self._apply(self._law, x, t, length)
+        turn = self._turns(t)[0]
+        return [turn.value(x)] if length == 1 else turn.taylor(x, length)
 
     def drift(self, x: arb, t: arb, length: int) -> list[arb]:
         """The same for the derivative in t."""
-        return self._apply(self._drift, x, t, length)
+        turn = self._turns(t)[1]
+        return [turn.value(x)] if length == 1 else turn.taylor(x, length)
 
     def value(self, x: arb, t: arb) -> arb:
         """The value, by the mean value theorem in t where that is tighter."""
@@ -40,44 +78,28 @@ class Map:
         centred = self.taylor(x, middle, 1)[0] + self.drift(x, t, 1)[0] * (t - middle)
         return meet(self.taylor(x, t, 1)[0], centred)
 
-    def _apply(self, program: Program, x: arb, t: arb, length: int) -> list[arb]:
-        k = self._blocking
-        f = _coefficients(program, 1 - x, t, 1 if length == 1 and x.is_zero() else k + length - 1)
-        terms = [arb_poly(f[:k])(x)]
-        if length > 1:  # g′(x) = −k x^(k−1) f^(k)(1 − x)/k!, with no cancellation
-            rest = [
-                (-1) ** (i + 1) * k * fmpz.bin_uiui(k + i, i) * f[k + i] for i in range(length - 1)
-            ]
-            if k > 1:
-                power = enclose("power", variable(x, length - 1), arb(k - 1))
-                rest = _listed(power * arb_series(rest, prec=length - 1), rest)
-            terms += [term / (i + 1) for i, term in enumerate(rest)]
-        if self._misere:
-            head = self._head(program, t)
-            for i in range(min(length, k)):
-                terms[i] -= head(x)
-                head = head.derivative() * (arb(1) / (i + 1))
-        return terms
-
-    def _head(self, program: Program, t: arb) -> arb_poly:
-        """Σ_{j<k} a_j x^j, which is kept for as long as the parameter's ball stays the same."""
-        kept = self._heads.get(program)
-        if kept is None or kept[0] is not t or kept[1] != ctx.prec:
-            head = arb_poly(_coefficients(program, arb(0), t, self._blocking))
-            kept = self._heads[program] = (t, ctx.prec, head)
-        return kept[2]
+    def _turns(self, t: arb) -> tuple[Turn, Turn]:
+        """The turn and its drift on a ball. A proof asks for the same two balls many times."""
+        for ball, bits, turns in self._kept:
+            if bits == ctx.prec and ball.mid() == t.mid() and ball.rad() == t.rad():
+                return turns
+        law, k, misere = self._turn.law, self._turn.k, self._turn.misere
+        turn = _Turn(law, k, misere, [program(t) for program in self._parameters])
+        if self._is_linear:
+            source = partial(law._taylor, balls=[program(t) for program in self._rates])
+        else:
+            source = partial(_coefficients, self._rates[0], t)
+        turns = (turn, _Drift(turn, source))
+        self._kept = [(t, ctx.prec, turns), *self._kept[:2]]
+        return turns
 
 
-def _coefficients(program: Program, x: arb, t: arb, length: int) -> list[arb]:
+def _coefficients(program: Program, t: arb, y: arb, length: int) -> list[arb]:
+    """The Taylor coefficients at 1 − y of a formula in x and t."""
     if length == 1:
-        return [program(x, t)]
-    series = program(variable(x, length), t)
+        return [program(1 - y, t)]
+    series = program(variable(1 - y, length), t)
     return [series[j] for j in range(length)]
-
-
-def _listed(series: arb_series, factor: list[arb]) -> list[arb]:
-    # flint's product of series can lose a NaN against an exact zero.
-    return [series[i] if all(map(arb.is_finite, factor)) else NAN for i in range(len(factor))]
 
 
 def meet(first: arb, second: arb) -> arb:
@@ -97,16 +119,14 @@ class Partials(NamedTuple):
 
 
 class Recursion:
-    """The maps of a family whose generating function is `law`, in the point x and parameter t."""
+    """The two maps of a family, and their composition."""
 
-    def __init__(self, law: Expr, x: Expr, t: Expr, blocking: int, play: Play) -> None:
-        self.law, self.x, self.t, self.blocking, self.play = law, x, t, blocking, play
-        programs = Program(law, x, t), Program(law.diff(t), x, t)
-        self.inner = Map(*programs, blocking, play != "normal")
-        self.outer = Map(*programs, blocking, False) if play == "escape" else self.inner
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Recursion, (self.law, self.x, self.t, self.blocking, self.play)
+    def __init__(self, family: Family) -> None:
+        self.play, self.blocking = family.play, family.game.blocking
+        self.inner = Map(family, self.play != "normal")
+        self.outer = Map(family, False) if self.play == "escape" else self.inner
+        #: Whether the slope at the centre is known to decide, whatever the parameter.
+        self.slope_decides = self.play != "escape" and has_negative_schwarzian(self.inner._turn)
 
     def value(self, x: arb, t: arb) -> arb:
         """h at a point, for every parameter in a ball."""
@@ -123,13 +143,12 @@ class Recursion:
     def slope(self, x: arb, t: arb) -> arb:
         """h′ on a box."""
         image, slope = self.inner.taylor(x, t, 2)
-        return slope * self.outer.taylor(self._narrowed(image, slope, x, t), t, 2)[1]
+        return slope * self.outer.taylor(image, t, 2)[1]
 
     def partials(self, x: arb, t: arb) -> Partials:
         """The derivatives of h on a box, by the chain rule."""
         a, a_t = self.inner.taylor(x, t, 3), self.inner.drift(x, t, 2)
-        image = self._narrowed(a[0], a[1], x, t)
-        b, b_t = self.outer.taylor(image, t, 3), self.outer.drift(image, t, 2)
+        b, b_t = self.outer.taylor(a[0], t, 3), self.outer.drift(a[0], t, 2)
         return Partials(
             b[1] * a[1],
             2 * (b[2] * a[1] * a[1] + b[1] * a[2]),
@@ -137,11 +156,10 @@ class Recursion:
             (b_t[1] + 2 * b[2] * a_t[0]) * a[1] + b[1] * a_t[1],
         )
 
-    def _narrowed(self, image: arb, slope: arb, x: arb, t: arb) -> arb:
-        if self.blocking == 1:
-            return image
-        # The k terms of a blocking map move against each other, and plain balls don't see it.
-        return meet(image, self.inner.value(x.mid(), t) + slope * (x - x.mid()))
+    def leaves(self, t: arb) -> tuple[arb, arb]:
+        """With no blocking: the rate at which the chance of a leaf changes, and a₁."""
+        turn, drift = self.inner._turns(t)
+        return drift._coefficients(arb(1), 1)[0], turn._coefficients(arb(1), 2)[1]
 
     def centre(self, t: arb) -> arb:
         """The centre, for every parameter in a ball."""

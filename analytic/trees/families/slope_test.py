@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq
 
 from ...errors import InvalidInput
-from ...reals.number import Real, is_open
+from ...reals.number import is_open
 from ..classical import Binomial, NegativeBinomial, Poisson
 from .family import Family
 from .intervals import Course, Interval
@@ -26,20 +28,19 @@ class Katz(NamedTuple):
 
 
 def as_katz(family: Family) -> Katz | None:
-    """The law in Katz's form, if it has one and the play is normal."""
+    """The law in Katz's form, if it has one."""
     law = family.game.law
-    if family.play != "normal":
-        return None
     if isinstance(law, Poisson):
         return Katz(fmpq(0), law.mean)
     if isinstance(law, Binomial | NegativeBinomial):
         size = (law._parameters if isinstance(law, Binomial) else law._shape())[0]
         if not is_open(size) and size._rational:
             return Katz((-1 if isinstance(law, Binomial) else 1) / size._rational, law.mean)
-    return _from_generating_function(family)
+    return _from_generating_function(family.generating, family.x, family.t)
 
 
-def _from_generating_function(family: Family) -> Katz | None:
+@lru_cache(maxsize=16)
+def _from_generating_function(f: Expr, x: Expr, t: Expr) -> Katz | None:
     import sympy
 
     from ...reals.closed_forms import nearby_fraction
@@ -47,7 +48,6 @@ def _from_generating_function(family: Family) -> Katz | None:
     from ...reals.formulas import rational, substitute
     from ...reals.identities import vanishes
 
-    f, x, t = family.generating, family.x, family.t
     slope = f.diff(x)
     ratio = f * slope.diff(x) / slope**2 - 1
     try:  # two samples suggest c, and spare most laws the algebra
@@ -65,32 +65,28 @@ def _from_generating_function(family: Family) -> Katz | None:
 
 
 def by_slope(family: Family, katz: Katz, valid: Interval) -> Course | None:
-    """The course on the law's range, if the mean is a quotient of linear functions."""
+    """The course on the law's range, if algebra finds where the mean passes its critical value."""
     k, t = family.game.blocking, family.t
     if not has_onset(katz.c, k):
         return iter([False])
-    coefficients = (1, 0, 0, 1) if katz.mean == t else _mobius(katz.mean, t)
-    if coefficients is None:
+    critical = onset(katz.c, k)
+    fixed = (critical.fixed_point,) * 2
+    if katz.mean == t and valid.surrounds(critical.mean):
+        return iter([False, Threshold(family, critical.mean, True, "flip", fixed)])
+
+    from ...reals.atoms import Constant
+    from ...reals.formulas import formula
+    from .signs import breakpoints, gaps, is_met
+
+    level = (Constant if critical.mean._rational is None else formula)(critical.mean)
+    points = breakpoints(level - katz.mean, t)
+    if points is None:
         return None
-    (a, b, c, d), critical = coefficients, onset(katz.c, k)
-    u = critical.mean
-    if a != c * u and valid.surrounds(value := u if katz.mean == t else (d * u - b) / (a - c * u)):
-        starts, fixed = bool(a * d > b * c), (critical.fixed_point,) * 2
-        return iter([not starts, Threshold(family, value, starts, "flip", fixed)])
-    sample = valid.sample()
-    return iter([bool((a * sample + b) / (c * sample + d) > u)])
-
-
-def _mobius(mean: Expr, t: Expr) -> tuple[Real, Real, Real, Real] | None:
-    """a, b, c and d such that the mean is (at + b)/(ct + d)."""
-    import sympy
-
-    from ...reals.formulas import substitute
-
-    found = []
-    for part in sympy.together(mean).as_numer_denom():
-        rate = part.diff(t)
-        if rate.has(t) or not part.is_polynomial(t):
-            return None
-        found += [substitute(rate, {}), substitute(part, {t: 0})]
-    return found[0], found[1], found[2], found[3]
+    parts = gaps(valid, points)
+    draws = [not is_met(level - katz.mean, t, part.sample()) for part in parts]
+    changes = [
+        Threshold(family, part.low, after, "flip", fixed)
+        for part, (before, after) in zip(parts[1:], pairwise(draws), strict=True)
+        if before != after and part.low is not None
+    ]
+    return iter([draws[0], *changes])

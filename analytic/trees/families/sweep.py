@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 
-import sympy
 from flint import arb, fmpq
+from sympy import count_ops
 
 from ...errors import Undecided
 from ...reals.number import Rational, Real
 from ...reals.precision import magnitude, working
+from ..finite import Listed
 from .certificates import Prover
 from .contacts import locate, threshold_at
 from .family import Family
-from .intervals import Course, Interval
+from .intervals import Course, Interval, short
 from .tails import Tail, tail
 from .threshold import Threshold
 
 #: The work of one sweep, in cells times the size of the formula: some ten seconds.
-MAX_WORK = 1_200_000
+MAX_WORK = 600_000
 #: A stretch is given up once its ends share this many bits.
 MAX_SHARED_BITS = 80
 #: How far an unbounded range with no tail is searched for a first threshold.
@@ -85,7 +86,7 @@ def _tail(family: Family, end: Real | None, side: int) -> Tail | None:
         with working(64):
             if all(map(arb.is_finite, family.recursion.inner.drift(arb(0), end.ball(), 2))):
                 return None
-    return tail(family.recursion, end, side)
+    return tail(family, end, side)
 
 
 def _stretches(
@@ -93,18 +94,14 @@ def _stretches(
 ) -> Iterator[bool | Threshold]:
     """For each stretch from left to right: whether it has draws, or else its one threshold."""
     prover, pending = Prover(family.recursion), [(low, high)]
-    cost = 10 + sympy.count_ops(family.generating) + family.game.blocking // 2
+    law, k = family.game.law, family.game.blocking
+    size = len(law._parameters) // 8 if isinstance(law, Listed) else count_ops(family.generating)
+    cost = (10 + size) * min(k, 3) + k
     while pending:
         left, right = pending.pop()
         shared = _shared_bits(left, right, high - low)
         if shared > MAX_SHARED_BITS or prover.cells * cost > MAX_WORK:
-            narrow = shared > MAX_SHARED_BITS
-            stuck = Interval(left, right if narrow else high).text(family.t)
-            cause = "the family is degenerate there" if narrow else "the work limit is reached"
-            raise Undecided(
-                f"{family.caller}: can't settle whether there are {family.outcome} for {stuck}: "
-                f"{cause}; give bounds that leave it out"
-            )
+            raise _unsettled(family, left, right if shared > MAX_SHARED_BITS else high, shared)
         with working(64 + 2 * shared):
             a, b = left.ball(), right.ball()
             inward = 1 if left is valid.low else -1 if right is valid.high else 0
@@ -114,6 +111,17 @@ def _stretches(
             pending += [(cut, right), (left, cut)]
         else:
             yield found
+
+
+def _unsettled(family: Family, left: Real, right: Real, shared: int) -> Undecided:
+    if shared > MAX_SHARED_BITS:
+        cause = "the family is degenerate there"
+    else:
+        cause = f"the work limit is reached near {short(left)}"
+    return Undecided(
+        f"{family.caller}: can't settle whether there are {family.outcome} for "
+        f"{Interval(left, right).text(family.t)}: {cause}; give bounds that leave it out"
+    )
 
 
 def settled(

@@ -15,8 +15,8 @@ from sympy import Expr, S
 from ...reals.formulas import formula, rational
 from ...reals.number import Rational, Real
 from ...reals.precision import working
+from .family import Family
 from .growth import growth
-from .recursion import Recursion
 
 #: A tail is sought from 2 to this power on at the farthest, or that close to a finite end.
 MAX_TAIL_DOUBLINGS = 40
@@ -29,15 +29,16 @@ class Tail(NamedTuple):
     draws: bool
 
 
-def tail(recursion: Recursion, end: Real | None, side: int) -> Tail | None:
+def tail(family: Family, end: Real | None, side: int) -> Tail | None:
     """A tail at the upper (side 1) or lower (side −1) end; None stands for an infinite one."""
     s = sympy.Dummy("s")
     parameter = side * s if end is None else formula(end) - side / s
-    bounds = _Bounds(recursion, parameter, s)
+    bounds = _Bounds(family, parameter, s)
     for doublings in range(MAX_TAIL_DOUBLINGS + 1):
         start = 2**doublings
         with working(64):
-            draws = bounds.has_witness(start)
+            proofs = (bounds.has_witness, bounds.has_blocked_witness, bounds.repels)
+            draws = any(proof(start) for proof in proofs)
             if not (draws or bounds.contracts(start)):
                 continue
         return Tail(Rational(fmpq(side * start)) if end is None else end - fmpq(side, start), draws)
@@ -45,19 +46,17 @@ def tail(recursion: Recursion, end: Real | None, side: int) -> Tail | None:
 
 
 class _Bounds:
-    def __init__(self, recursion: Recursion, parameter: Expr, s: Expr) -> None:
-        self._recursion, self._parameter, self._s = recursion, parameter, s
-        self._derivative = recursion.law.diff(recursion.x)
+    def __init__(self, family: Family, parameter: Expr, s: Expr) -> None:
+        self._family, self._parameter, self._s = family, parameter, s
+        self._derivative = family.generating.diff(family.x)
         self._mean = self._at(self._derivative, S.One)
-        self._leaf = self._at(recursion.law, S.Zero)
+        self._leaf = self._at(family.generating, S.Zero)
 
     def _at(self, function: Expr, x: Expr) -> Expr:
-        return function.xreplace({self._recursion.x: x}).xreplace(
-            {self._recursion.t: self._parameter}
-        )
+        return function.xreplace({self._family.x: x}).xreplace({self._family.t: self._parameter})
 
     def _chernoff(self, function: Expr, x: Expr) -> Expr:
-        k = self._recursion.blocking
+        k = self._family.game.blocking
         return self._at(function, 1 - x) if k == 1 else 2 ** (k - 1) * self._at(function, 1 - x / 2)
 
     def _values(self, expression: Expr, start: int) -> arb:
@@ -65,25 +64,48 @@ class _Bounds:
 
     def has_witness(self, start: int) -> bool:
         """Whether one map takes some q below a p < q, and the other takes p back above q."""
-        top = self._values(S.One if self._recursion.play == "normal" else 1 - self._leaf, start)
+        top = self._values(S.One if self._family.play == "normal" else 1 - self._leaf, start)
         if not top > 0:
             return False
         q = _below(top / 2)
-        law = self._recursion.law
-        if self._recursion.play == "misere":  # the leaves add nothing to the misère map
-            law = sympy.expand_mul(law - law.xreplace({self._recursion.x: S.Zero}), deep=False)
+        law = self._family.generating
+        if self._family.play == "misere":  # the leaves add nothing to the misère map
+            law = sympy.expand_mul(law - law.xreplace({self._family.x: S.Zero}), deep=False)
         p = self._chernoff(law, rational(q))
         return bool(self._values(p, start) < q and top - self._values(self._mean * p, start) > q)
+
+    def has_blocked_witness(self, start: int) -> bool:
+        """Whether h(x) ≤ x at x = 1/(μ·f″(1)), in misère play with blocking.
+
+        There 1 − m(x) ≤ f(x) + x²·f″(1)/2, by the union bound on two lost children; and m(1) = 0,
+        so h(x) is at most μ times that.
+        """
+        family = self._family
+        if family.play != "misere" or family.game.blocking == 1:
+            return False
+        size = self._mean * self._at(self._derivative.diff(family.x), S.One)
+        if not (self._values(1 / size, start) < 0.25 and self._values(1 / self._mean, start) < 1):
+            return False
+        # As f rises, f(x) ≤ f(1/4); and then m(x) ≥ 3/4, so x lies left of α.
+        excess = 2 * self._mean * size * self._at(family.generating, S.One / 4)
+        return bool(self._values(excess, start) < 1)
+
+    def repels(self, start: int) -> bool:
+        """Whether in the escape game h′(1) = μ·a₁ is past 1."""
+        if self._family.play != "escape":
+            return False
+        slope = growth(self._mean * self._at(self._derivative, S.Zero), self._s, start)
+        return bool(slope.power >= 0 and slope.ball > 1)
 
     def contracts(self, start: int) -> bool:
         """Whether h has slope below 1 from the chance of a leaf on, where its fixed points lie."""
         if self._values(self._mean, start) < 1:
             return True
         leaf = self._values(self._leaf, start)
-        if self._recursion.play == "misere" or not leaf > 0:
+        if self._family.play == "misere" or not leaf > 0:
             return False
         slope = self._chernoff(self._derivative, rational(_below(leaf)))
-        if self._recursion.play == "escape":
+        if self._family.play == "escape":
             slope *= self._mean
         return bool(self._values(slope, start) < 1)
 

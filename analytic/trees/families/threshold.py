@@ -79,7 +79,11 @@ class Threshold(Real):
         return self._value.ball()
 
     def _closed_form(self) -> Expr | None:
-        return self._value.exact
+        if self._contact is not None or self._kind is None:
+            return self._value.exact
+        from .closed_forms import tidied
+
+        return tidied(self._value)
 
     def _relations(self) -> list[Real]:
         return [self - self._value, *self._value._relations()]

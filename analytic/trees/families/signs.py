@@ -1,0 +1,126 @@
+"""The sign of a formula in the parameter, along a whole interval."""
+
+from functools import lru_cache
+from itertools import groupby, pairwise
+
+import sympy
+from sympy import Expr
+
+from ...errors import InvalidInput
+from ...reals.algebraic import real_roots
+from ...reals.formulas import formula, substitute
+from ...reals.number import Real
+from ...reals.precision import working
+from ...reals.programs import Program
+from .elimination import quotient, univariate
+from .intervals import Interval
+
+_MAX_CELLS = 2000
+
+
+def gaps(span: Interval, points: list[Real]) -> list[Interval]:
+    """The parts into which the points cut an interval."""
+    inside = [point for point, _ in groupby(sorted(filter(span.surrounds, points)))]
+    return [Interval(*pair) for pair in pairwise([span.low, *inside, span.high])]
+
+
+def is_met(condition: Expr, t: Expr, point: Real, strict: bool = False) -> bool:
+    """Whether the formula is defined at the point, and at least 0 or, if `strict`, above it."""
+    try:
+        return bool(substitute(condition, {t: point}).sign() >= strict)
+    except InvalidInput:
+        return False
+
+
+@lru_cache(maxsize=256)
+def breakpoints(expression: Expr, t: Expr) -> list[Real] | None:
+    """Points between which the formula is undefined, or else keeps one sign; None if not found."""
+    if not expression.has(t):
+        return []
+    if fraction := quotient(expression, sympy.Dummy(), t):
+        product = univariate(fraction[0] * fraction[1])
+        return real_roots(product) if product else []
+    if expression.is_polynomial(t) and not (rate := expression.diff(t)).has(t):
+        slope = substitute(rate, {})
+        return [-substitute(expression, {t: 0}) / slope] if slope else []
+    if expression.is_Add:
+        expression = sympy.factor_terms(expression)
+    constant, rest = expression.as_independent(t, as_Add=True)
+    factor, core = rest.as_independent(t, as_Add=False)
+    if constant != 0:
+        level = substitute(-constant / factor, {})
+        if core.is_rational_function(t) and (parts := expression.as_numer_denom())[1].has(t):
+            return _union(list(parts), t)
+        return _union(_crossings(core, level), t)
+    if isinstance(core, sympy.exp) and core.args[0].is_polynomial(t):
+        return []
+    if isinstance(core, sympy.log):
+        return _union([core.args[0], core.args[0] - 1], t)
+    if core.is_Mul or core.is_Pow or isinstance(core, sympy.exp):
+        return _union(list(core.args), t)
+    if core != expression:
+        return breakpoints(core, t)
+    return None
+
+
+def _crossings(core: Expr, level: Real) -> list[Expr] | None:
+    """Simpler formulas, one of which is zero or undefined wherever `core` passes the level."""
+    if isinstance(core, sympy.exp):
+        return [core.args[0] - sympy.log(formula(level))] if level > 0 else [core]
+    if isinstance(core, sympy.log):
+        return [core.args[0], core.args[0] - sympy.exp(formula(level))]
+    if core.is_Pow and core.base.is_Rational and core.base > 0 and level > 0:
+        return [core.exp - sympy.log(formula(level)) / sympy.log(core.base)]
+    if core.is_Pow and not core.exp.free_symbols:
+        root = formula(abs(level)) ** (1 / core.exp)
+        return [core.base, core.base - root, core.base + root]
+    return None
+
+
+def _union(expressions: list[Expr] | None, t: Expr) -> list[Real] | None:
+    found = [None] if expressions is None else [breakpoints(part, t) for part in expressions]
+    if any(points is None for points in found):
+        return None
+    return [point for points in found for point in points or ()]
+
+
+def landmarks(expression: Expr, t: Expr) -> list[Real]:
+    """Its breakpoints; or, where those aren't found, the landmarks of its terms or factors."""
+    points = breakpoints(expression, t)
+    if points is None and (expression.is_Add or expression.is_Mul):
+        return [point for part in expression.args for point in landmarks(part, t)]
+    return points or []
+
+
+def is_nonnegative(expression: Expr, t: Expr, span: Interval, strict: bool = False) -> bool:
+    """Whether the formula is proved to be at least 0 inside the interval; or above, if `strict`."""
+    points = breakpoints(expression, t)
+    if points is not None:
+        inside = [gap.sample() for gap in gaps(span, points)] + list(filter(span.surrounds, points))
+        return all(is_met(expression, t, point, strict) for point in inside)
+    parts = expression.args if expression.is_Add or expression.is_Mul else ()
+    if parts and all(is_nonnegative(part, t, span) for part in parts):
+        enough = any if expression.is_Add else all
+        if not strict or enough(is_nonnegative(part, t, span, True) for part in parts):
+            return True
+    if span.low is None or span.high is None:
+        return False
+    program = Program(expression, t)
+    with working(64):
+        cells = [(span.low.ball(), span.high.ball())]
+        rises, falls = (is_met(expression, t, end) for end in (span.low, span.high))
+        first, last = cells[0]
+        for _ in range(_MAX_CELLS):
+            low, high = cells.pop()
+            value, slope = program.taylor(low.union(high), 2)
+            from_an_end = (rises and low is first and slope > 0) or (
+                falls and high is last and slope < 0
+            )
+            if not (value > 0 or from_an_end):
+                middle = ((low + high) / 2).mid()
+                if not program(middle) > 0:
+                    return False
+                cells += [(low, middle), (middle, high)]
+            if not cells:
+                return True
+    return False
