@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 from flint import arb
 
 from ..arguments import boolean, integer
-from ..reals.number import Number, Real
+from ..reals.number import Number, Real, is_open
 from ..reals.operations import ONE, ZERO, Applied
 from .chances import COMPLEMENT, GAP, IMAGE, combined
 from .laws import Law, checked_law, fresh_symbol
@@ -184,6 +184,10 @@ def tree_game(law: Law, blocking: int = 1, misere: bool = False) -> TreeGame:
     '0.7633117934'
     """
     law = checked_law(law, "tree_game")
+    if is_open(blocking):
+        from .families.free_blocking import FreeBlocking
+
+        return FreeBlocking(law, blocking, boolean(misere, "tree_game: misere"))
     k = integer(blocking, "tree_game: blocking", 1, MAX_BLOCKING)
     return TreeGame(law, k, boolean(misere, "tree_game: misere"))
 

@@ -55,7 +55,7 @@ def solved(solution: Solution, index: int) -> Real | None:
 
 
 def tidied(number: Real) -> Expr | None:
-    """A number's closed form; if that is algebraic, the shorter of it and what elimination gives."""
+    """A number's closed form or, if it is algebraic and that is shorter, what elimination gives."""
     form, z = number.exact, sympy.Dummy()
     if form is None or form.is_Rational or not is_algebraic(form):
         return form

@@ -96,9 +96,9 @@ def _pieces(family: Family, proof: Callable[[Judge], bool], cuts: list[Real]) ->
         except _Cut as cut:
             pending[:0] = gaps(gap, list(cut.args))
             continue
-        if pieces and pieces[-1].high is gap.low and gap.low is not None:
-            if _fault(family, gap.low) is None:
-                gap = Interval(pieces.pop().low, gap.high)
+        joint = gap.low if pieces and pieces[-1].high is gap.low else None
+        if joint is not None and _fault(family, joint) is None:
+            gap = Interval(pieces.pop().low, gap.high)
         pieces.append(gap)
     raise Undecided(f"{family.caller}: the conditions on {t} change sign too often")
 

@@ -30,7 +30,7 @@ _CONSTANT: dict[Method, str] = {
     "falling": "The chances a₀, a₁, … fall, so x·g(x) rises and g has no 2-cycle.",
     "leafless": "The mover always has a move, so play never ends.",
     "slope": "The slope of g at its fixed point decides, and it never passes −1.",
-    "elimination": "Between the roots of a discriminant, the fixed points of h are counted exactly.",
+    "elimination": "Between the roots of a discriminant, h's fixed points are counted exactly.",
     "sweep": "Ball arithmetic covers the range with stretches on which nothing changes.",
 }
 
