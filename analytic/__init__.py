@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from . import (
     choice,
     claims,
+    crosscheck,
     graphs,
     impartial,
     language,
@@ -27,6 +28,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from .choice import *  # noqa: F403
     from .claims import *  # noqa: F403
+    from .crosscheck import *  # noqa: F403
     from .graphs import *  # noqa: F403
     from .impartial import *  # noqa: F403
     from .language import *  # noqa: F403
@@ -39,7 +41,7 @@ else:
     _PACKAGES = (reals, graphs, trees, choice, mancala, impartial, positional)
     _HOMES = {
         name: package
-        for package in (*_PACKAGES, language, claims, publish)
+        for package in (*_PACKAGES, crosscheck, language, claims, publish)
         for name in package.__all__
     }
 

@@ -1,0 +1,195 @@
+"""Arithmetic and the named functions: in fractions where that is easy, otherwise in mpmath."""
+
+import math
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from ..errors import Undecided
+from .runs import Number, OutOfDomain, Run, Unsure, Witness, is_exact
+
+#: Longer fractions, and whole numbers 32 times as long, are rounded.
+MAX_EXACT_BITS = 2**14
+#: The most bits before the point of an exponent, or of a transcendental function's argument.
+MAX_ARGUMENT_BITS = 2**13
+
+_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+
+
+def _length(x: int | Fraction) -> int:
+    if x.denominator == 1:
+        return x.numerator.bit_length() // 32
+    return x.numerator.bit_length() + x.denominator.bit_length()
+
+
+def _exact(x: int | Fraction) -> int | Fraction:
+    return x.numerator if x.denominator == 1 else x
+
+
+def operate(run: Run, sign: str, x: Number, y: Number) -> Number:
+    """x + y, x − y, x·y, x/y or x^y."""
+    if sign == "^":
+        return _power(run, x, y)
+    if sign == "/" and not y:
+        raise OutOfDomain("it divides by what it takes for 0")
+    if is_exact(x) and is_exact(y) and (length := _length(x) + _length(y)) < MAX_EXACT_BITS:
+        run.spend(1 + length // 200)
+        return _exact(Fraction(x, y) if sign == "/" else _OPERATORS[sign](x, y))
+    run.spend(2)
+    return run.shake(_OPERATORS[sign](run.real(x), run.real(y)))
+
+
+def _power(run: Run, x: Number, y: Number) -> Number:
+    if type(y) is not int:
+        return _rounded(run, run.mp.power, x, y)
+    if is_exact(x) and x in (1, -1):
+        return x ** (y % 2)
+    if is_exact(x):
+        bits = (x.numerator.bit_length() + x.denominator.bit_length()) * abs(y)
+        if bits < MAX_EXACT_BITS * (32 if type(x) is int and y >= 0 else 1):
+            run.spend(2 + bits // 500)
+            return _exact(Fraction(x) ** y)
+    if y.bit_length() > MAX_ARGUMENT_BITS:
+        raise Undecided("an exponent is too large for mpmath")
+    run.spend(3 + y.bit_length())
+    return run.shake(_argument(run, x) ** y)
+
+
+def _argument(run: Run, x: Number) -> Number:
+    """Only a number that mpmath can't hold exactly is shaken, so that asin(1) stays defined."""
+    if not is_exact(x):
+        return run.real(x)
+    fits = x.denominator.bit_count() == 1 and x.numerator.bit_length() <= run.mp.prec
+    return run.real(x) if fits else run.shake(run.real(x))
+
+
+def _rounded(run: Run, function: Callable[..., Any], *arguments: Number, cost: int = 6) -> Number:
+    mp = run.mp
+    run.spend(cost * (1 + mp.prec // 400))
+    values = [_argument(run, x) for x in arguments]
+    if function not in (mp.log, mp.sqrt) and mp.mag(values[-1]) > MAX_ARGUMENT_BITS:
+        raise Undecided("an argument is too large for mpmath")
+    try:
+        value = function(*values)
+    except (ValueError, ZeroDivisionError):
+        raise OutOfDomain("mpmath meets a pole") from None
+    if type(value) is mp.mpc:  # rounding may step just past a branch point
+        if abs(value.imag) > mp.sqrt(run.noise()) * max(1, abs(value.real)):
+            raise OutOfDomain("mpmath's value is not real")
+        return run.blur(value.real, abs(value.imag))
+    if not mp.isfinite(value):
+        raise OutOfDomain("mpmath's value is not finite")
+    return run.shake(run.real(value))
+
+
+def _named(name: str, cost: int = 6) -> Callable[..., Number]:
+    return lambda run, x: _rounded(run, getattr(run.mp, name), x, cost=cost)
+
+
+def _constant(name: str) -> Callable[[Run], Number]:
+    return lambda run: run.shake(run.real(+getattr(run.mp, name)))
+
+
+def _sqrt(run: Run, x: Number) -> Number:
+    if is_exact(x) and x >= 0 and _length(x) < MAX_EXACT_BITS // 32:
+        root = Fraction(math.isqrt(x.numerator), math.isqrt(x.denominator))
+        if root * root == x:
+            return _exact(root)
+    return _rounded(run, run.mp.sqrt, x)
+
+
+def _floor(run: Run, x: Number) -> Number:
+    if is_exact(x):
+        return math.floor(x)
+    margin = run.mp.sqrt(run.noise())
+    if abs(x - run.mp.nint(x)) <= max(margin, abs(x) * run.noise()) and not run.depth:
+        raise Unsure("a number is too near a whole one to round it down")
+    if run.mp.mag(x) > MAX_ARGUMENT_BITS:
+        raise Undecided("an argument is too large for mpmath")
+    if run.depth:
+        run.doubt = "mpmath may overlook a step of a function that jumps"
+    return int(run.mp.floor(x))
+
+
+def _mod(run: Run, x: Number, m: Number) -> Number:
+    return operate(run, "-", x, operate(run, "*", m, _floor(run, operate(run, "/", x, m))))
+
+
+def _factorial(run: Run, n: Number) -> Number:
+    if type(n) is int and 0 <= n <= (300 if run.depth else 20_000):
+        run.spend(2 + n // 20)
+        return math.factorial(n)
+    return _rounded(run, run.mp.factorial, n, cost=30)
+
+
+def _choose(run: Run, n: Number, k: Number) -> Number:
+    if type(k) is int and k < 0:
+        return 0
+    if type(n) is type(k) is int and n >= 0:
+        bits = min(k, n - k) * n.bit_length()
+        if bits < 8 * MAX_EXACT_BITS:
+            run.spend(2 + max(bits, 0) // 100)
+            return math.comb(n, k)
+    if type(k) is int and k <= 1000:
+        value: Number = 1
+        for j in range(k):
+            value = operate(run, "/", operate(run, "*", value, operate(run, "-", n, j)), j + 1)
+        return value
+    return _rounded(run, run.mp.binomial, n, k, cost=90)
+
+
+def _harmonic(run: Run, n: Number) -> Number:
+    if type(n) is int and 0 <= n <= (30 if run.depth else 2000):
+        run.spend(3 * n)
+        return _exact(sum(Fraction(1, i) for i in range(1, n + 1)))
+    return _rounded(run, run.mp.harmonic, n, cost=100)
+
+
+def _polylog(run: Run, s: Number, x: Number) -> Number:
+    if abs(s) > 1000 or run.mp.prec > 1000:
+        raise Undecided("mpmath's polylogarithm would take too long")
+    if type(s) is int:
+        return _rounded(run, lambda z: run.mp.polylog(s, z), x, cost=2000)
+    if abs(x) > 0.9 and x != 1:
+        run.doubt = "mpmath's polylogarithm is unreliable there"
+    return _rounded(run, run.mp.polylog, s, x, cost=20_000)
+
+
+def _lambert_w(run: Run, x: Number, branch: Number = 0) -> Number:
+    return _rounded(run, lambda z: run.mp.lambertw(z, run.whole(branch)), x, cost=100)
+
+
+def _extreme(choose: Callable[..., Any]) -> Callable[..., Number]:
+    def extreme(run: Run, *values: Any) -> Number:
+        numbers = values[0] if isinstance(values[0], list) else values
+        return choose(numbers if all(map(is_exact, numbers)) else map(run.real, numbers))
+
+    return extreme
+
+
+def _len(run: Run, items: Any) -> int:
+    return items.length if isinstance(items, Witness) and items.length is not None else len(items)
+
+
+CONSTANTS = {name: _constant(name) for name in ("pi", "e", "phi")} | {
+    "euler_gamma": _constant("euler")
+}
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **{name: _named(name) for name in "exp log sin cos tan asin acos atan sinh cosh tanh".split()},
+    **{name: _named(name, 60) for name in "erf gamma digamma e1 ei".split()},
+    "zeta": lambda run, s: _rounded(run, run.mp.zeta, s, cost=500),
+    "sqrt": _sqrt,
+    "abs": lambda run, x: abs(x),
+    "floor": _floor,
+    "ceil": lambda run, x: -_floor(run, -x),
+    "mod": _mod,
+    "min": _extreme(min),
+    "max": _extreme(max),
+    "factorial": _factorial,
+    "choose": _choose,
+    "harmonic": _harmonic,
+    "polylog": _polylog,
+    "lambert_w": _lambert_w,
+    "len": _len,
+}
