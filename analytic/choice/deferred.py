@@ -49,7 +49,7 @@ class _Attribute(Rule):
 
     def displayed(self, *arguments: Expr) -> Expr:
         slots = [f"{{{i}}}" for i in range(len(arguments))]
-        texts, latexes = ([slots.pop(0)] * 2 if self.finite else ["inf", r"\infty"])
+        texts, latexes = [slots.pop(0)] * 2 if self.finite else ["inf", r"\infty"]
         if self.weighted:
             slot = slots.pop(0)
             texts += f", {self.name}({slot})"
@@ -64,4 +64,6 @@ class _Attribute(Rule):
                 *arguments,
             )
         letter = "P^*" if self.attribute == "win" else "r^*"
-        return Template(f"best_choice({texts}).{self.attribute}", f"{letter}({latexes})", *arguments)
+        return Template(
+            f"best_choice({texts}).{self.attribute}", f"{letter}({latexes})", *arguments
+        )

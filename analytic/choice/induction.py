@@ -160,7 +160,9 @@ def optimal_strategy(statistic: Statistic, n: int, theta: Number | None = None) 
 def _weights(statistic: Statistic, n: int, theta: Number | None) -> dict[Permutation, fmpq]:
     base = None if theta is None else as_rational(theta)
     if theta is not None and (base is None or base <= 0):
-        raise InvalidInput(f"optimal_strategy: theta must be a positive fraction, not {brief(theta)}")
+        raise InvalidInput(
+            f"optimal_strategy: theta must be a positive fraction, not {brief(theta)}"
+        )
     values = _values("optimal_strategy", statistic, n)
     if base is not None:
         what = "optimal_strategy: with a theta, the statistic"

@@ -60,7 +60,10 @@ def last_records(width: int, steps: int, optimal: bool) -> Iterator[tuple[Row, R
     for _ in range(steps):
         yield accept, go_on
         at_record = list(map(max, accept, go_on)) if optimal else accept
-        accept, go_on = list(accumulate(accept[:-1])), list(map(add, at_record[1:], accumulate(go_on)))
+        accept, go_on = (
+            list(accumulate(accept[:-1])),
+            list(map(add, at_record[1:], accumulate(go_on))),
+        )
     yield accept, go_on
 
 

@@ -6,7 +6,7 @@ Throughout, θ = e^(−s), and s is called the rate.
 from collections.abc import Callable
 from math import isqrt
 
-from flint import arb, arb_series, ctx
+from flint import acb, arb, arb_series, ctx
 
 from ..errors import Undecided
 from ..reals.number import Real
@@ -99,13 +99,12 @@ def _rising(a: int, b: int, growth: arb) -> arb:
         return lift * _head(start, b - start, theta) + arb(0, (lift - 1) / (a * (theta - 1)))
     start = max(a, ctx.prec)
     order = _order(start, growth)
-    area = (growth * b).ei() - (growth * start).ei()
-    low, high = (
-        (growth * x).exp() * _correction(_taylor(x, growth, order), order) for x in (start, b)
-    )
+    lifts = [(growth * (x - a)).exp() for x in (start, b)]
+    area = lifts[1] * _scaled_ei(growth * b) - lifts[0] * _scaled_ei(growth * start)
+    low, high = (_correction(_taylor(x, growth, order), order) for x in (start, b))
     # The remainder is at most 4(2π)^(−n) ∫|f⁽ⁿ⁾|, and by Leibniz's rule |f⁽ⁿ⁾| ≤ (growth + n/x)ⁿ f.
     error = 4 * ((growth + arb(order) / start) / (2 * arb.pi())) ** order * area
-    return _head(a, start - a, theta) + (area + low - high + arb(0, error)) * (-growth * a).exp()
+    return _head(a, start - a, theta) + area + lifts[0] * low - lifts[1] * high + arb(0, error)
 
 
 def _head(a: int, count: int, theta: arb) -> arb:
@@ -143,6 +142,11 @@ def _scaled_integral(x: arb) -> arb:
         point = x.mid()
         value = point.exp() * point.expint(1)
     return value * (point / x)  # it falls, while x times it rises
+
+
+def _scaled_ei(x: arb) -> arb:
+    """e^(−x) Ei(x), for x > 0."""
+    return -acb(-x).hypgeom_u(1, 1).real if x > ctx.prec else (-x).exp() * x.ei()
 
 
 def _taylor(x: int, growth: arb, length: int) -> arb_series:
