@@ -97,6 +97,8 @@ class Combination(Real):
         return c + a * self._x + b * self._turn.at(self._x)  # type: ignore[no-any-return]
 
     def _relations(self) -> list[Real]:
+        if isinstance(self._x, Unsettled):  # algebra has had its turn
+            return []
         x, zeros = self._x, [self - self._plain()]
         if self._weights == IMAGE and isinstance(x, FixedPoint) and isinstance(x.map, Round):
             zeros.append(x - x.map.outer.at(self))
@@ -105,7 +107,7 @@ class Combination(Real):
     def _equals(self, other: Real) -> bool:
         if self._weights == COMPLEMENT and getattr(self._x, "map", None) is self._turn:
             return bool(self._x == 1 - other)
-        return bool(self._plain() == other)
+        return not isinstance(self._x, Unsettled) and bool(self._plain() == other)
 
     def _closed_form(self) -> Expr | None:
         if isinstance(self._x, FixedPoint):

@@ -13,7 +13,7 @@ from ..errors import InvalidInput
 from ..reals.jets import enclose
 from ..reals.number import Number, Rational, is_open
 from ..reals.operations import ONE
-from .laws import Law, Value, parameter
+from .laws import Judge, Law, Value, parameter
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -78,9 +78,6 @@ class Poisson(Law):
         terms = arb_series([-mean * y, mean], prec=length).exp().coeffs()
         return terms + [arb(0)] * (length - len(terms))
 
-    def _admits(self, balls: Sequence[arb], order: int) -> bool:
-        return balls[0] >= 0
-
     def _most(self) -> int | None:
         return 0 if self.mean._rational == 0 else None
 
@@ -127,9 +124,8 @@ class Binomial(Law):
         n, t = balls
         return power_taylor(1 - t * y, t, n, length)
 
-    def _admits(self, balls: Sequence[arb], order: int) -> bool:
-        n, t = balls
-        return n.is_integer() and n >= 0 and 0 <= t <= 1
+    def _admits(self, judge: Judge, balls: Sequence[arb], order: int) -> bool:
+        return balls[0].is_integer() and super()._admits(judge, balls, order)
 
     def _most(self) -> int | None:
         n, t = self._parameters
@@ -181,8 +177,8 @@ class NegativeBinomial(Law):
         odds = t / (1 - t)
         return power_taylor(1 + odds * y, -odds, -r, length)
 
-    def _admits(self, balls: Sequence[arb], order: int) -> bool:
-        return all(ball >= 0 for ball in balls) and balls[-1] < 1
+    def _admits(self, judge: Judge, balls: Sequence[arb], order: int) -> bool:
+        return balls[-1] < 1 and super()._admits(judge, balls, order)
 
     def _most(self) -> int | None:
         return 0 if any(value._rational == 0 for value in self._parameters) else None

@@ -8,11 +8,11 @@ from ..reals.algebraic import MAX_SHOWN_DEGREE
 from ..reals.effort import bounded
 from ..reals.formulas import substitute
 from ..reals.functions import exp, lambert_w
-from ..reals.number import Real
+from ..reals.number import Real, real
 from ..reals.operations import ZERO
 from ..reals.precision import working
 from .chances import FixedPoint, Weights
-from .elimination import System
+from .elimination import System, is_tidy
 from .expansions import X, Y
 from .maps import Map, Round
 
@@ -78,8 +78,11 @@ def multiple_points(function: Round, symmetric: bool, suspect: arb) -> list[Real
     with working(_BITS):
         partner = function.inner.value(suspect)
     if symmetric and partner.overlaps(suspect):
-        return bounded(lambda: _critical_points(function.inner.formula(), suspect)) or []
-    return bounded(lambda: System(equations(function), {X: suspect, Y: partner}).solutions()) or []
+        points = bounded(lambda: _critical_points(function.inner.formula(), suspect))
+    else:
+        points = bounded(lambda: System(equations(function), {X: suspect, Y: partner}).solutions())
+    # Equalities are proved sooner for radicals than for the root of a polynomial.
+    return [real(point.exact) if is_tidy(point.exact) else point for point in points or []]
 
 
 def _critical_points(g: Expr, suspect: arb) -> list[Real]:

@@ -5,7 +5,7 @@ Each function is given the balls of the law's parameters and the jets of its fre
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -107,10 +107,13 @@ def _image(function: Map, x: Jet, jets: Sequence[Jet]) -> Jet:
         return function.value(x)
     if isinstance(function, Round):
         return _image(function.outer, _image(function.inner, x, jets), jets)
-    series = _program(function.formula(), frozenset(function.law.free_symbols))(x, *jets)
+    series = compiled(function.formula(), Y, *symbols_of(function.law))(x, *jets)
     return arb_series([function.value(x[0]), *series.coeffs()[1 : x.prec]], prec=x.prec)
 
 
-@lru_cache(maxsize=64)
-def _program(formula: Expr, symbols: frozenset[Expr]) -> Callable[..., Jet]:
-    return Program(formula, Y, *sorted(symbols, key=str))
+def symbols_of(law: Law) -> list[Expr]:
+    """The law's free symbols, in the order of their jets."""
+    return sorted(law.free_symbols, key=str)
+
+
+compiled = lru_cache(maxsize=1024)(Program)

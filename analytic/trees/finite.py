@@ -13,7 +13,7 @@ from ..errors import InvalidInput
 from ..reals.number import Number, Real, is_open
 from ..reals.operations import ZERO
 from .classical import EXACT_DEGREE, count, formulas, power_taylor
-from .laws import Law, Value, filled, parameter
+from .laws import Judge, Law, Value, filled, parameter
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -64,9 +64,6 @@ class Listed(Law):
             polynomial = polynomial.derivative()
             terms.append(polynomial(z) / arb.fac_ui(j))
         return terms
-
-    def _admits(self, balls: Sequence[arb], order: int) -> bool:
-        return all(ball >= 0 for ball in balls)
 
     def _most(self) -> int:
         return max(j for j, a in enumerate(self._parameters) if a._rational != 0)
@@ -136,7 +133,7 @@ class Uniform(Law):
             terms.append(arb(0) if j >= size else (terms[-1] - term / size) / y)
         return terms[1:]
 
-    def _admits(self, balls: Sequence[arb], order: int) -> bool:
+    def _admits(self, judge: Judge, balls: Sequence[arb], order: int) -> bool:
         return balls[0].is_integer() and balls[0] >= 1
 
     def _most(self) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import inf
 
 import sympy
@@ -22,7 +22,7 @@ from ..reals.precision import working
 from ..reals.programs import Program
 from .expansions import X, Y, is_always_one, limit, reflected
 from .finite import MAX_PROBABILITIES, Listed
-from .laws import Law, Value, fresh_symbol
+from .laws import Judge, Law, Value, fresh_symbol
 from .positivity import is_power_series_of_chances
 
 #: Where its shape proves nothing, this many coefficients of a formula are checked.
@@ -57,6 +57,8 @@ class Written(Law):
         super().__init__(*sorted(f.free_symbols - {X}, key=str))
         self._f, self._program = f, Program(reflected(f), Y, *self._parameters)
         self._rising: set[int] = set()
+        #: Sets of inequalities in the free symbols, each enough to make it a law.
+        self._proofs: list[set[tuple[Expr, bool]]] = []
         total = limit(f, X, 1)
         if is_open(total):  # in 1 − (1 − x)^a, the exponent of a law is positive
             total = total.replace(lambda part: part.is_Pow and part.base == 0, lambda _: sympy.S.Zero)
@@ -79,8 +81,8 @@ class Written(Law):
     def _taylor(self, y: arb, length: int, balls: Sequence[arb]) -> list[arb]:
         if length == 1 and y.is_zero():
             return [arb(1)]
-        series = self._program(variable(y, length), *balls)
-        terms = [series[j] for j in range(length)]
+        jet = self._program(y if length == 1 else variable(y, length), *balls)
+        terms = [jet] if length == 1 else [jet[j] for j in range(length)]
         for end, order, programs in self._removable:
             if abs(y - end) < 0.25 or not terms[-1].is_finite():
                 # If u vanishes to order m at the end, the j-th coefficient of u/(y − end)^m is an
@@ -165,12 +167,18 @@ class Written(Law):
             return ball >= 0
         return bool(bounded(lambda: limit(self._f.diff(X, j), X, 0) >= 0))
 
-    def _admits(self, balls: Sequence[arb], order: int) -> bool:
-        def judge(quantity: Expr, strict: bool) -> bool:
-            ball = _compiled(quantity, self._parameters)(*balls)
-            return bool(ball > 0 if strict else ball >= 0)
+    def _admits(self, judge: Judge, balls: Sequence[arb], order: int) -> bool:
+        if any(all(judge(*premise) for premise in proof) for proof in self._proofs):
+            return True
+        premises = []
 
-        if is_power_series_of_chances(self._f, judge):
+        def noting(quantity: Expr, strict: bool) -> bool:
+            if holds := judge(quantity, strict):
+                premises.append((quantity, strict))
+            return holds
+
+        if is_power_series_of_chances(self._f, noting):
+            self._proofs.append(set(premises))
             return True
         terms = self._taylor(arb(1), CHECKED_COEFFICIENTS, balls)
         return not any(term < 0 for term in terms) and self._rises(order, balls, 100)
@@ -186,11 +194,6 @@ class Written(Law):
         taken = [symbol for value in parameters for symbol in value.free_symbols]
         names = dict(zip(self._parameters, parameters, strict=True))
         return super()._call([self._f.xreplace({X: fresh_symbol("xzsu", taken), **names})])
-
-
-@lru_cache(maxsize=1024)
-def _compiled(quantity: Expr, symbols: tuple[Expr, ...]) -> Program:
-    return Program(quantity, *symbols)
 
 
 def _is_proved(quantity: Expr, strict: bool) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from flint import arb, fmpq_poly
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 #: A Real, or a formula with free symbols.
 Value: TypeAlias = Any
+#: Whether a formula in the free symbols is proved to be at least 0, or with the flag above 0.
+Judge: TypeAlias = Callable[["Expr", bool], bool]
 
 
 class Displayed(ABC):
@@ -96,7 +99,11 @@ class Law(Displayed):
 
     def conditions(self) -> list[Expr]:
         """Formulas in the free symbols that are at least 0 wherever the law is valid."""
-        return [bound for bound in self._bounds() if is_open(bound)]
+        return list(self._conditions)
+
+    @cached_property
+    def _conditions(self) -> list[Expr]:
+        return list(filter(is_open, self._bounds()))
 
     def _bounds(self) -> list[Value]:
         return []
@@ -105,9 +112,9 @@ class Law(Displayed):
     def _taylor(self, y: arb, length: int, balls: Sequence[arb]) -> list[arb]:
         """f⁽ʲ⁾(1 − y)/j! for j < length, where `balls` enclose the parameters; or NaNs."""
 
-    @abstractmethod
-    def _admits(self, balls: Sequence[arb], order: int) -> bool:
-        """Whether it is a law, with f⁽ᵒʳᵈᵉʳ⁾ ≥ 0 on [0, 1), for all parameters in these balls."""
+    def _admits(self, judge: Judge, balls: Sequence[arb], order: int) -> bool:
+        """Whether it is a law, with f⁽ᵒʳᵈᵉʳ⁾ ≥ 0, wherever the judge's verdicts hold."""
+        return all(judge(condition, False) for condition in self._conditions)
 
     def _require_rising(self, order: int) -> None:
         """Prove that f⁽ᵒʳᵈᵉʳ⁾ ≥ 0 on [0, 1), or raise."""

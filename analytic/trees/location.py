@@ -108,7 +108,7 @@ class GameSearch(Search):
         if self.few is None:
             return super().bounds(budget)
         self._alpha = narrowed(self.turn, *self._alpha)
-        return self._below_alpha().union(self.sweep.low)
+        return min(self._below_alpha(), self.sweep.ceiling()).union(self.sweep.low)
 
     def suspect(self) -> arb:
         return super().suspect() if self.few is None else self._alpha[0].union(self._alpha[1])

@@ -5,7 +5,6 @@ products and composition. The *trend* of a formula is 1 if all its coefficients 
 at least 0, −1 if they are at most 0, and 0 if it is constant.
 """
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from math import prod
@@ -16,9 +15,7 @@ from sympy import Expr, S
 from ..errors import AnalyticError
 from ..reals.formulas import formula
 from .expansions import X, limit
-
-#: Whether a formula without X is proved to be at least 0, or (if the flag is set) above 0.
-Judge = Callable[[Expr, bool], bool]
+from .laws import Judge
 
 _MOST_DERIVATIVES = 3
 #: Functions with no negative coefficient, and a point up to which their series converge.

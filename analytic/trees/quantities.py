@@ -1,14 +1,19 @@
 """A chance as a function of the law's free symbols, for use inside formulas."""
 
-from flint import arb
-from sympy import Expr
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from flint import arb, arb_series
+from sympy import Expr, Symbol
 
 from ..notation.template import Template
 from ..reals.atoms import Rule
 from ..reals.formulas import formula
-from ..reals.jets import Jet, is_finite, nan_like
+from ..reals.jets import Jet, is_finite, nan_like, variable
 from ..reals.number import Real
-from ..reals.programs import Program
+from .enclosures import compiled, symbols_of
+from .laws import Value, parameter
+from .maps import hull
 from .outcomes import Process
 
 _LETTERS = {"p": "p", "q": "q", "moving_first": "e_1", "moving_second": "e_2"}
@@ -21,10 +26,8 @@ class Chance(Rule):
 
     def __init__(self, process: Process, name: str) -> None:
         self._process, self._name = process, name
-        self._symbols = sorted(process.law.free_symbols, key=str)
-        self._parameters = [
-            Program(formula(value), *self._symbols) for value in process.law._parameters
-        ]
+        self._symbols = symbols_of(process.law)
+        self._parameters = [compiled(formula(v), *self._symbols) for v in process.law._parameters]
         self.definition = (process._definition, name)
 
     def applied(self) -> Expr:
@@ -37,18 +40,64 @@ class Chance(Rule):
 
     def over(self, *jets: Jet) -> Jet:
         bases = [jet if isinstance(jet, arb) else jet[0] for jet in jets]
-        balls = [parameter(*bases) for parameter in self._parameters]
-        if all(map(is_finite, balls)) and self._process.law._admits(balls, self._process.blocking):
-            result = self._process._over(self._name, balls, jets)
+        balls = [program(*bases) for program in self._parameters]
+        process, judge = self._process, partial(_holds, self._symbols, bases)
+        if all(map(is_finite, balls)) and process.law._admits(judge, balls, process.blocking):
+            result = process._over(self._name, balls, jets)
             if is_finite(result):
                 return result
         return nan_like(*jets)
 
     def displayed(self, *arguments: Expr) -> Expr:
         names = dict(zip(self._symbols, arguments, strict=True))
-        parameters = [parameter.expression.xreplace(names) for parameter in self._parameters]
+        parameters = [program.expression.xreplace(names) for program in self._parameters]
         process = self._process._call(self._process.law._call(parameters))
         if not self._name:
             return process
         letter = _LETTERS.get(self._name, rf"\operatorname{{{{{self._name}}}}}")
         return Template(f"{{0}}.{self._name}", letter + r"\left[{0}\right]", process)
+
+
+class Share(Rule):
+    """A limit for G(n, λ/n), as a function of λ. If it `rises`, a ball's ends bound it."""
+
+    effort = Chance.effort
+
+    def __init__(self, name: str, share: Callable[[Value], Value], rises: bool) -> None:
+        self._name, self._share, self._rises = name, share, rises
+        mean = Symbol("lambda")
+        self._program = compiled(share(mean), mean)
+        self.definition = (name,)
+
+    def at(self, *arguments: Real) -> Real:
+        mean = parameter(arguments[0], f"{self._name}: the mean degree")
+        return self._share(mean)  # type: ignore[no-any-return]
+
+    def over(self, *jets: Jet) -> Jet:
+        (jet,) = jets
+        ball = jet if isinstance(jet, arb) else jet[0]
+        if not self._rises or ball.is_exact():
+            return self._program(jet)
+        value = hull(self._program(ball.lower()), self._program(ball.upper()))
+        if isinstance(jet, arb):
+            return value
+        return arb_series([value, *self._program(jet).coeffs()[1:]], prec=jet.prec)
+
+    def displayed(self, *arguments: Expr) -> Expr:
+        latex = self._name.replace("_", r"\_")
+        return Template(
+            f"{self._name}({{0}})", rf"\operatorname{{{{{latex}}}}}\left({{0}}\right)", *arguments
+        )
+
+
+def _holds(symbols: Sequence[Expr], balls: Sequence[arb], quantity: Expr, strict: bool) -> bool:
+    """Whether a formula is at least 0, or above 0, on the whole of these balls."""
+    program = compiled(quantity, *symbols)
+    if (value := program(*balls)) > 0 or strict or value < 0:
+        return bool(value > 0)
+    # At the edge of its range, rounding hides the sign. A monotone formula is least at a corner.
+    corner = []
+    for i, ball in enumerate(balls):
+        slope = program(*balls[:i], variable(ball, 2), *balls[i + 1 :])[1]
+        corner.append(ball.lower() if slope > 0 else ball.upper() if slope < 0 else ball)
+    return bool(value >= 0 or program(*corner) >= 0)

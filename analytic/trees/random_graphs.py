@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..reals.number import Number, Real
 from .classical import Poisson
 from .games import TreeGame
-from .laws import parameter
+from .laws import Value, parameter
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -21,9 +22,8 @@ def matching_ratio(lambda_: Number) -> Real | Expr:
     >>> matching_ratio(3).digits(10)
     '0.4638437289'
     """
-    mean = parameter(lambda_, "matching_ratio: the mean degree")
-    game = TreeGame(Poisson(mean))
-    return 1 - (game.p + game.q + mean * game.p * game.q) / 2
+    # More edges never make a maximum matching smaller.
+    return _share("matching_ratio", _matched, lambda_, rises=True)
 
 
 def core_fraction(lambda_: Number) -> Real | Expr:
@@ -34,6 +34,23 @@ def core_fraction(lambda_: Number) -> Real | Expr:
     >>> core_fraction(e), core_fraction(3).digits(10)
     (Real(0), '0.3127528503')
     """
-    mean = parameter(lambda_, "core_fraction: the mean degree")
+    return _share("core_fraction", _core, lambda_, rises=False)
+
+
+def _matched(mean: Value) -> Value:
+    game = TreeGame(Poisson(mean))
+    return 1 - (game.p + game.q + mean * game.p * game.q) / 2
+
+
+def _core(mean: Value) -> Value:
     game = TreeGame(Poisson(mean))
     return game.draw * (1 - mean * game.p)
+
+
+def _share(name: str, share: Callable[[Value], Value], lambda_: Number, rises: bool) -> Value:
+    mean = parameter(lambda_, f"{name}: the mean degree")
+    if isinstance(mean, Real):
+        return share(mean)
+    from .quantities import Share
+
+    return Share(name, share, rises)(mean)

@@ -96,7 +96,7 @@ def _confirmed(search: Search, turn: Turn | None, point: Real, bits: int) -> Lea
     rising = search.map
     if not 0 <= point <= 1:
         return None
-    with working(bits):
+    with working(3 * bits):
         image, slope = rising.taylor(point.ball(), 2)
         if not (image.overlaps(point.ball()) and slope.contains(1)):
             return None

@@ -62,7 +62,8 @@ class Sweep:
                 if not spread.rad() > 2 * noise.rad() or not width > edge * arb((1, 4 - ctx.prec)):
                     return None
                 self._width = (min(width, (end - edge).upper()) / 2).mid()
-                if stop is not None and stop(width):
+                lost = centre[0].contains(0) and centre[1].contains(0)
+                if (stop is not None and stop(width)) or lost:
                     return None
                 continue
             self._width = (width * 1.5).mid()
