@@ -23,11 +23,16 @@ _MOST_TERMS = 10
 
 def closed_form(root: FixedPoint, weights: Weights) -> Expr | None:
     """c + a·x + b·y, where x is the fixed point and y its image after one turn."""
+    return None if (number := solved(root, weights)) is None else number.exact
+
+
+def solved(root: FixedPoint, weights: Weights = (0, 1, 0)) -> Real | None:
+    """The same number again, as algebra gives it. Call it through `bounded`."""
     function, (c, a, b) = root.map, weights
     if function.terms() > _MOST_TERMS or (function.law._most() or 0) > MAX_SHOWN_DEGREE + 1:
         return None
-    if not isinstance(function, Round) and (solved := by_lambert(function)) is not None:
-        return (c + (a + b) * solved).exact  # type: ignore[no-any-return]
+    if not isinstance(function, Round) and (point := by_lambert(function)) is not None:
+        return c + (a + b) * point  # type: ignore[no-any-return]
     with working(_BITS):
         x = root.ball()
         y = function.inner.value(x) if isinstance(function, Round) else x
@@ -36,7 +41,7 @@ def closed_form(root: FixedPoint, weights: Weights) -> Expr | None:
     if any(call.has(X, Y) for zero in zeros for call in zero.atoms(sympy.Function)):
         return None
     solutions = System([*zeros, c + a * X + b * Y - _Z], point).solutions()
-    return solutions[0].exact if len(solutions) == 1 else None
+    return solutions[0] if len(solutions) == 1 else None
 
 
 def equations(function: Map) -> list[Expr]:

@@ -84,7 +84,9 @@ class System:
         if node.is_Pow and node.exp.is_Rational:
             top, bottom = self._fraction(node.base)
             if node.exp.q > 1:
-                root, fresh = self._variable(sympy.Pow(node.base, S.One / node.exp.q, evaluate=False))
+                root, fresh = self._variable(
+                    sympy.Pow(node.base, S.One / node.exp.q, evaluate=False)
+                )
                 if fresh:
                     self._equations.append(_power(root, node.exp.q) * bottom - top)
                 top, bottom = root, self._one
@@ -92,7 +94,7 @@ class System:
             return powers if node.exp > 0 else powers[::-1]
         if isinstance(node, sympy.exp) and not node.free_symbols:
             multiple, rest = node.args[0].as_coeff_Mul()
-            if multiple.is_Integer and 1 != multiple and abs(multiple) < 10:
+            if multiple.is_Integer and multiple != 1 and abs(multiple) < 10:
                 return self._fraction(sympy.Pow(sympy.exp(rest), multiple, evaluate=False))
         variable, fresh = self._variable(node)
         if fresh and node is S.GoldenRatio:

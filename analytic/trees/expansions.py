@@ -83,5 +83,7 @@ def _gathered(terms: list[Expr]) -> Expr:
         factors = sympy.Mul.make_args(term)
         decays, rest = sympy.sift(factors, lambda f: isinstance(f, sympy.exp), binary=True)
         groups[sympy.Mul(*decays)].append(sympy.Mul(*rest))
-    signs = {decay: -1 if sympy.Add(*rest).as_coeff_Add()[0] < 0 else 1 for decay, rest in groups.items()}
+    signs = {
+        decay: -1 if sympy.Add(*rest).as_coeff_Add()[0] < 0 else 1 for decay, rest in groups.items()
+    }
     return sympy.Add(*(s * decay * (s * sympy.Add(*groups[decay])) for decay, s in signs.items()))

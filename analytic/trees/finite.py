@@ -175,6 +175,6 @@ def binary(t: Number) -> Law:
     return Binary(t)
 
 
-def uniform(N: Number) -> Law:  # noqa: N803
+def uniform(N: Number) -> Law:
     """The law under which 0, 1, …, N − 1 children are equally likely."""
     return Uniform(N)

@@ -61,7 +61,9 @@ class Written(Law):
         self._proofs: list[set[tuple[Expr, bool]]] = []
         total = limit(f, X, 1)
         if is_open(total):  # in 1 − (1 − x)^a, the exponent of a law is positive
-            total = total.replace(lambda part: part.is_Pow and part.base == 0, lambda _: sympy.S.Zero)
+            total = total.replace(
+                lambda part: part.is_Pow and part.base == 0, lambda _: sympy.S.Zero
+            )
         if not (is_always_one(total) if hasattr(total, "is_Add") else total == 1):
             raise InvalidInput(f"pgf: the value at x = 1 must be 1, not {brief(total)}")
         self._is_genuine = not self.free_symbols and is_power_series_of_chances(f, _is_proved)

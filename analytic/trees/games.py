@@ -78,9 +78,11 @@ class TreeGame(Game, Outcomes):
         """The equations p = g(q) and q = g(p); p is the least solution and q the greatest."""
         from .systems import System
 
-        taken = self.law.free_symbols
-        p, q = fresh_symbol("pu", taken), fresh_symbol("qv", taken)
+        p, q = self._unknowns()
         return System(((p, self.map(q)), (q, self.map(p))))
+
+    def _unknowns(self) -> tuple[Expr, Expr]:
+        return fresh_symbol("pu", self.law.free_symbols), fresh_symbol("qv", self.law.free_symbols)
 
     def within(self, n: int) -> Horizon:
         """The chances when only n generations are seen: pₙ₊₁ = g(qₙ) and qₙ₊₁ = g(pₙ) from 0, 1."""

@@ -195,7 +195,7 @@ def checked_law(law: object, caller: str) -> Law:
     return law
 
 
-def fresh_symbol(letters: str, taken: Iterable[Expr]) -> Expr:
+def fresh_symbol(letters: Sequence[str], taken: Iterable[Expr]) -> Expr:
     """A symbol named by the first of these letters, or else numbered, that is not taken."""
     import sympy
 

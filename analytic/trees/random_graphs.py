@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ..reals.number import Number, Real
@@ -23,7 +24,7 @@ def matching_ratio(lambda_: Number) -> Real | Expr:
     '0.4638437289'
     """
     # More edges never make a maximum matching smaller.
-    return _share("matching_ratio", _matched, lambda_, rises=True)
+    return _share("matching_ratio", matched, lambda_, rises=True)
 
 
 def core_fraction(lambda_: Number) -> Real | Expr:
@@ -34,23 +35,28 @@ def core_fraction(lambda_: Number) -> Real | Expr:
     >>> core_fraction(e), core_fraction(3).digits(10)
     (Real(0), '0.3127528503')
     """
-    return _share("core_fraction", _core, lambda_, rises=False)
+    return _share("core_fraction", core, lambda_, rises=False)
 
 
-def _matched(mean: Value) -> Value:
+def matched(mean: Value, p: Value, q: Value, draw: Value) -> Value:
+    """The matching ratio, from the chances in the Poisson game."""
+    return 1 - (p + q + mean * p * q) / 2
+
+
+def core(mean: Value, p: Value, q: Value, draw: Value) -> Value:
+    """The core's share, likewise."""
+    return draw * (1 - mean * p)
+
+
+def _of_mean(rule: Callable[..., Value], mean: Value) -> Value:
     game = TreeGame(Poisson(mean))
-    return 1 - (game.p + game.q + mean * game.p * game.q) / 2
+    return rule(mean, game.p, game.q, game.draw)
 
 
-def _core(mean: Value) -> Value:
-    game = TreeGame(Poisson(mean))
-    return game.draw * (1 - mean * game.p)
-
-
-def _share(name: str, share: Callable[[Value], Value], lambda_: Number, rises: bool) -> Value:
+def _share(name: str, rule: Callable[..., Value], lambda_: Number, rises: bool) -> Value:
     mean = parameter(lambda_, f"{name}: the mean degree")
     if isinstance(mean, Real):
-        return share(mean)
+        return _of_mean(rule, mean)
     from .quantities import Share
 
-    return Share(name, share, rises)(mean)
+    return Share(name, partial(_of_mean, rule), rises)(mean)
