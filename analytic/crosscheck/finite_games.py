@@ -93,7 +93,7 @@ class HeapGame:
     @cached_property
     def _cycle(self) -> tuple[int, int]:
         """The least preperiod and period that hold as far as Guy and Smith's theorem asks."""
-        for n in (64, 256, 1024):
+        for n in (64, 256, 768):
             values = self.values(n) if self._reach is not None else []
             for p in range(1, len(values) // 2):
                 start = next(
@@ -140,7 +140,7 @@ def _graph_game(run: Run, arcs: Any, start: Any) -> Position:
 
 class Geography:
     def __init__(self, run: Run, graph: Any, start: Any, blocking: int = 1) -> None:
-        if start not in graph.vertices or len(graph.edges) > 10_000:
+        if start not in graph.vertices or len(graph.edges) > min(len(graph.vertices) + 60, 10_000):
             raise Undecided("the game is too large for brute force")
         run.uses("minimax")
         self.winner, winning = impartial.solve_geography(graph.edges, start, blocking)

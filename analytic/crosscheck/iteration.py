@@ -57,13 +57,17 @@ class Iteration:
         x, gain = min(self._profile(self._run.mp.zero), key=lambda point: point[1])
         return (self.top if self.top - x < self.top * self._run.noise() else x), gain
 
-    def stops_short(self) -> bool:
-        """Whether the limit is below the top."""
-        noise = self._run.noise()
+    def stops_short(self) -> bool | None:
+        """Whether the limit is below the top; None if that is too close to call."""
+        noise, zero = self._run.noise(), self._run.mp.zero
         if self.top <= noise:
             return False
-        zero = self._run.mp.zero
-        return not self._h(zero) or any(gain < -noise for _, gain in self._profile(zero))
+        close = False
+        for x, gain in self._profile(zero):
+            if gain < -noise or not (x or gain):
+                return True
+            close |= bool(x) and gain <= noise
+        return None if close else False
 
     def limit(self) -> Point:
         """The least fixed point, which is `top` itself where they coincide, and its error."""

@@ -96,7 +96,7 @@ def uniform(run: Run, N: Number) -> Law:
     def marked(x: Number, k: int) -> list[Number]:
         if not x:
             return _binomial(run, 0, x, k)
-        # Trial i + 1 is the (j + 1)th success for some i < n exactly when n trials have more than j.
+        # x·Σ P(j marks among i), over i < n, is the chance of more than j marks among n.
         with run.mp.extraprec(min(20 - run.mp.mag(x), 10 * run.mp.prec)):
             return [(1 - below) / (n * x) for below in accumulate(_binomial(run, n, x, k))]
 

@@ -71,7 +71,9 @@ def _rounded(run: Run, function: Callable[..., Any], *arguments: Number, cost: i
     if function not in (mp.log, mp.sqrt) and mp.mag(values[-1]) > MAX_ARGUMENT_BITS:
         raise Undecided("an argument is too large for mpmath")
     try:
-        value = function(*values)
+        # Some of mpmath's functions start by adding 1 to a tiny argument.
+        with mp.extraprec(min(max(-mp.mag(values[-1]), 0), MAX_ARGUMENT_BITS) * (cost > 6)):
+            value = function(*values)
     except (ValueError, ZeroDivisionError):
         raise OutOfDomain("mpmath meets a pole") from None
     if type(value) is mp.mpc:  # rounding may step just past a branch point
@@ -80,7 +82,7 @@ def _rounded(run: Run, function: Callable[..., Any], *arguments: Number, cost: i
         return run.blur(value.real, abs(value.imag))
     if not mp.isfinite(value):
         raise OutOfDomain("mpmath's value is not finite")
-    return run.shake(run.real(value))
+    return run.shake(run.real(+value))
 
 
 def _named(name: str, cost: int = 6) -> Callable[..., Number]:

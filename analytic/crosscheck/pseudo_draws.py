@@ -6,6 +6,7 @@ from .. import trees
 from ..arguments import brief, integer
 from ..errors import InvalidInput
 from ..reals.number import Number, Real, real
+from .runs import plus_minus
 
 #: The most vertices and edges of one graph together, and that number times the moves.
 MAX_SIZE = 4 * 10**6
@@ -21,10 +22,8 @@ class PseudoDraw:
     limit: Real
 
     def __str__(self) -> str:
-        return (
-            f"simulated {self.share:.4f} ± {self.standard_error:.4f} (one standard error); "
-            f"proved limit {self.limit.decimals(6)}"
-        )
+        simulated = plus_minus(self.share, self.standard_error)
+        return f"simulated {simulated} (one standard error); proved limit {self.limit.decimals(6)}"
 
 
 def pseudo_draw(n: int, lambda_: Number, moves: int, seed: int = 0) -> PseudoDraw:
@@ -37,7 +36,7 @@ def pseudo_draw(n: int, lambda_: Number, moves: int, seed: int = 0) -> PseudoDra
 
     >>> result = pseudo_draw(10_000, 3.5, 8)
     >>> result.limit.digits(4), abs(result.share - float(result.limit)) < 5 * result.standard_error
-    ('0.7760', True)
+    ('0.7795', True)
     """
     from .random_graphs import average, undecided_share
 

@@ -5,6 +5,7 @@ rounded result is moved by a few hundred units in its last place, or by its meth
 estimate. The digits that the two runs share are those that the second value vouches for.
 """
 
+import math
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -60,6 +61,12 @@ class Witness:
 def is_exact(x: object) -> bool:
     """Whether a value is an int or a Fraction."""
     return type(x) is int or type(x) is Fraction
+
+
+def plus_minus(mean: float, error: float) -> str:
+    """A simulated value, to the second digit of its standard error."""
+    places = max(0, 1 - math.floor(math.log10(error))) if error else 4
+    return f"{mean:.{places}f} ± {error:.{places}f}"
 
 
 class Run:

@@ -68,9 +68,9 @@ def play(
 ) -> Sample:
     """The share of trees with a result. `bias` gives the effect of stopping at a depth."""
     levels = MAX_LEVELS if depth is None else min(depth, MAX_LEVELS)
-    for trees in (TREES, TREES // 10):
+    for trees, most in ((TREES, 0.015), (TREES // 5, 0.05)):
         roots, reached = grow(law, rule, k, trees, levels, seed=trees)
-        if (cut := bias(reached)) < 0.05:
+        if (cut := bias(reached)) < (most if reached > 1 else 1e-3):
             break
     else:
         raise Undecided("sampled trees can't be grown deep enough")

@@ -1,6 +1,6 @@
 """Roots and extrema, by looking along a grid and closing in on what it shows.
 
-`marks` are more places to look at: the constants in the formula, and hints.
+`marks` are more places to look at: where the formula may turn, and hints.
 """
 
 from collections.abc import Callable, Iterator, Sequence

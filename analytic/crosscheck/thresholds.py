@@ -45,8 +45,8 @@ def _changes(
         except OutOfDomain:
             before = None
             continue
-        if before is None and draws:
-            run.doubt = "there are draws from the start of the range"
+        if draws is None:
+            continue
         if before is not None and draws != before[1]:
             ends = [(end, margin(end)) for end in (before[0], t)]
             if ends[0][1] * ends[1][1] >= 0:
@@ -59,20 +59,17 @@ def thresholds(
     run: Run, family: Family, marks: Sequence[Number], a: Number = -math.inf, b: Number = math.inf
 ) -> list[Number]:
     """Every parameter at which draws start or stop."""
-    found = [run.blur(*place) for place, _ in _changes(run, family, a, b, marks)]
-    if run.doubt == "there are draws from the start of the range":
-        run.doubt = None
-    return found
+    return [run.blur(*place) for place, _ in _changes(run, family, a, b, marks)]
 
 
 def critical(
     run: Run, family: Family, marks: Sequence[Number], a: Number = -math.inf, b: Number = math.inf
 ) -> Number:
     """The first parameter at which draws start."""
-    for place, starts in _changes(run, family, a, b, marks):
-        if starts:
-            return run.blur(*place)
-    raise Unsure("a grid search finds no threshold")
+    place, starts = next(_changes(run, family, a, b, marks), ((0, 0), False))
+    if not starts:
+        raise Unsure("a grid search does not find where the draws start")
+    return run.blur(*place)
 
 
 def at_critical(run: Run, family: Family, *details: Any, **bounds: Number) -> TreeGame | EscapeGame:

@@ -22,6 +22,8 @@ class Agreement:
     agrees: bool
     text: str
     digits: int | None = None
+    #: How far the second value may be from the truth.
+    error: Number = 0
 
 
 def error_of(run: Run, second: Number, shaken: Number) -> Number:
@@ -62,7 +64,8 @@ def _of_lists(run: Run, first: Any, second: Any, shaken: Any, rounding: Rounding
         ending = f"{texts[wrong or 0]} at index {wrong}" if late else f"{len(texts):,} in all"
         texts = [*texts[:_MOST_SHOWN], f"… {ending}"]
     digits = min((part.digits for part in parts if part.digits is not None), default=None)
-    return Agreement(fits and wrong is None, f"[{', '.join(texts)}]", digits)
+    error = max((part.error for part in parts), default=0)
+    return Agreement(fits and wrong is None, f"[{', '.join(texts)}]", digits, error)
 
 
 def _of_numbers(
@@ -92,17 +95,17 @@ def _of_numbers(
     if fraction is not None and not error and is_exact(second):
         agrees &= second.numerator * fraction.denominator == second.denominator * fraction.numerator
     if abs(value) <= error:
-        if agrees and (printed and abs(printed) > slack or error > 1e-8):
+        if agrees and ((printed and abs(printed) > slack) or error > 1e-8):
             raise Unsure("its digits are lost to cancellation or slow convergence")
         reach = int(-mp.log10(error or mp.eps))
         text = f"0, to within 1e{-reach:+}" if error else "0"
-        return Agreement(agrees, text, None if error <= unit or not agrees else reach)
+        return Agreement(agrees, text, None if error <= unit or not agrees else reach, error)
     sure = int(mp.log10(abs(value) / error)) if error else count
     if error <= unit:
-        return Agreement(agrees, _shown(run, second, min(count, sure + 1), rounding))
+        return Agreement(agrees, _shown(run, second, min(count, sure + 1), rounding), None, error)
     if sure < _FEWEST_DIGITS:
         raise Unsure("its digits are lost to cancellation or slow convergence")
-    return Agreement(agrees, _shown(run, second, sure, rounding), sure)
+    return Agreement(agrees, _shown(run, second, sure, rounding), sure, error)
 
 
 def _context(digits: int, down: bool = False) -> Context:

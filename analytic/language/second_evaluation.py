@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -180,7 +180,9 @@ class SecondEvaluation:
             if ends or variables[0] not in body.names:
                 raise NoRoute("this form of diff")
             return derivative(run, f, self.value(rest[0], scope))
-        marks = self._constants(body, variables[0], scope)
+        marks = self._turns(body, variables[0], scope)
+        if name == "integral" and self._is_steep(body, variables[0], scope):
+            run.doubt = "quadrature may overlook a narrow spike"
         if name in SEARCHES:
             return SEARCHES[name](run, f, *ends, marks + self._hints(name, node, scope))
         return ACCUMULATIONS[name](run, f, *ends, marks)
@@ -198,21 +200,31 @@ class SecondEvaluation:
         named = {key: self.value(end, scope) for key, end in keywords.items()}
         return FAMILIES[name](self._run, family, self._hints(name, node, scope), *bounds, **named)
 
-    def _constants(self, body: Node, variable: str, scope: _Scope) -> list[Number]:
-        """The constants that a formula adds to or takes from something: where it may turn."""
-        found: list[Number] = []
-        pending = [body]
-        while pending and len(found) < _MOST_MARKS:
-            node = pending.pop()
-            if isinstance(node, Name) and node.definition is not None:
-                pending.append(node.definition.body)
-            pending += [child for child in node.children() if variable in child.names]
-            if isinstance(node, Chain) and node.operators[0] in "+-":
-                for term in node.operands:
-                    if variable not in term.names:
-                        with suppress(_Free):
-                            found += [x := self._run.real(self.value(term, scope)), -x]
-        return found
+    def _turns(self, body: Node, variable: str, scope: _Scope) -> list[Number]:
+        """Where the sums inside a formula vanish, if they are linear, and so where it may turn."""
+        run, found = self._run, []
+        for node in _parts(body, variable):
+            if node is not body and isinstance(node, Chain) and node.operators[0] in "+-":
+                if any(isinstance(part, Call) and variable in part.names for part in node.walk()):
+                    continue
+                with suppress(Undecided):
+                    low, middle, high = map(
+                        run.real, map(self._function(node, scope, variable), (1, 2, 3))
+                    )
+                    if abs(low + high - 2 * middle) < abs(high - low) * run.noise():
+                        found.append(1 - low / (middle - low))
+        return found[:_MOST_MARKS]
+
+    def _is_steep(self, body: Node, variable: str, scope: _Scope) -> bool:
+        """Whether a formula has a large factor or power inside a function, as a spike has."""
+        for node in _parts(body, variable):
+            if node is not body and isinstance(node, Chain) and node.operators[0] not in "+-":
+                for sign, term in zip(("*", *node.operators), node.operands, strict=True):
+                    with suppress(Undecided):
+                        size = 1 if variable in term.names else abs(self.value(term, scope))
+                        if (size * 500 < 1) if sign == "/" else (size > 500):
+                            return True
+        return False
 
     def _hints(self, name: str, node: Call, scope: _Scope) -> list[Number]:
         """Places from the product's own answer. They add to a grid, and are never believed."""
@@ -225,6 +237,15 @@ class SecondEvaluation:
             return []
         places = found if isinstance(found, list) else [found]
         return [x for x in places[:50] if is_exact(x) or math.isfinite(x)]
+
+
+def _parts(body: Node, variable: str) -> Iterator[Node]:
+    """The parts of a formula that use a variable, those inside its definitions too."""
+    for node in body.walk():
+        if variable in node.names:
+            yield node
+            if isinstance(node, Name) and node.definition is not None:
+                yield from _parts(node.definition.body, variable)
 
 
 _READERS: dict[type, Callable[[SecondEvaluation, Any, _Scope], Any]] = {

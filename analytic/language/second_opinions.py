@@ -1,15 +1,15 @@
 """Cross-checks: a second value beside the first, from code that shares no numerics with it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
 from ..arguments import brief
-from ..crosscheck.runs import MAX_WORK, Number, Run, Sample, Unsure, is_exact
+from ..crosscheck.runs import MAX_WORK, Run, Unsure
 from ..errors import AnalyticError, Undecided
 from ..reals.number import Rational, Real, is_formula, is_open, real
 from ..reals.rounding import Rounding
@@ -18,12 +18,11 @@ from .answers import Opinion
 from .evaluation import Bindings, value_of
 from .ranges import points
 from .second_evaluation import NoRoute, SecondEvaluation, plain
+from .simulations import simulated
 from .syntax import Literal, Node, Statement
 
 #: The most digits that are compared.
 MAX_COMPARED = 1000
-#: A simulation disagrees beyond this many standard errors, and its bias.
-STANDARD_ERRORS = 4.5
 
 _GUARD_DIGITS = 15
 _ATTEMPTS = 4
@@ -77,53 +76,73 @@ def _on_value(
     if hasattr(type(value), "attributes") and not isinstance(value, Real):
         raise NoRoute(f"the whole of it: ask for one of .{', .'.join(value.attributes)}")
     value = real(value) if is_formula(value) else value
-    opinion, run, second = _computed(tree, bindings, value, rounding)
-    yield opinion
-    if simulate and (type(value) is int or isinstance(value, Real)):
-        yield from _simulated(tree, bindings, float(value), run, second)
+    attempt = _computed(tree, bindings, value, rounding)
+    yield attempt.opinion
+    if simulate and attempt.run.offers and (type(value) is int or isinstance(value, Real)):
+        with suppress(ArithmeticError, TypeError):
+            yield from simulated(tree, bindings, float(value), attempt.run, attempt.second)
 
 
-def _computed(
-    tree: Node, bindings: Bindings, value: Any, rounding: Rounding
-) -> tuple[Opinion, Run, Any]:
+class _Attempt(NamedTuple):
+    found: Agreement
+    second: Any
+    run: Run
+    rounded: bool
+
+    @property
+    def opinion(self) -> Opinion:
+        method, digits = " and ".join(self.run.methods), self.found.digits
+        if self.rounded:
+            method = f"mpmath: {method}" if method else "mpmath"
+        method = (method or "exact arithmetic") + f"; {digits} digits" * bool(digits)
+        return Opinion(method, self.found.text, self.found.agrees)
+
+
+def _computed(tree: Node, bindings: Bindings, value: Any, rounding: Rounding) -> _Attempt:
     """Raise the precision until all the printed digits are compared, or that stops helping."""
     wanted = min(max(rounding.count, 10), MAX_COMPARED) + _GUARD_DIGITS
-    digits, hinted, spent = min(wanted, 40 + _GUARD_DIGITS), False, 0
-    best: tuple[Agreement, Run, Any] | None = None
-    failure: Undecided = Unsure("a value that differed could not be confirmed")
+    digits, spent = min(wanted, 40 + _GUARD_DIGITS), 0
+    best: _Attempt | None = None
+    suspect: _Attempt | None = None
+    failure: Undecided | None = None
     for _ in range(_ATTEMPTS):
-        run = Run(digits)
+        run, hinted = Run(digits), suspect is not None or failure is not None
         try:
             second = shaken = SecondEvaluation(run, bindings, hinted).value(tree)
-            if run.rounded and not _plainly_agrees(run, value, second, rounding):
+            if (rounded := run.rounded) and not _plainly_agrees(run, value, second, rounding):
                 shaken = SecondEvaluation(Run(digits, shaken=True), bindings, hinted).value(tree)
-            rounded = run.rounded
-            found = agreement(run, value, second, shaken, rounding)
+            now = _Attempt(agreement(run, value, second, shaken, rounding), second, run, rounded)
+        except Unsure as error:
+            failure, digits = error, digits * 3 if hinted else digits + 25
         except Undecided as error:
             failure = error
-            if not isinstance(error, Unsure):
-                break
-            digits, hinted = digits * 3 if hinted else digits + 25, True
+            break
         else:
-            if not found.agrees and rounded and not hinted:  # look again before saying so
-                digits, hinted, best = digits + 10, True, None
+            if not now.found.agrees:
+                if hinted and run.doubt:
+                    raise Undecided(run.doubt)
+                if not rounded or (suspect and _confirms(now, suspect, value, rounding)):
+                    return now
+                suspect, digits = now, digits + 15
                 continue
-            if not found.agrees and run.doubt:
-                raise Undecided(run.doubt)
-            stalled = best is not None and (found.digits or 0) <= (best[0].digits or 0)
-            best = found, run, second
-            if found.digits is None or not found.agrees or stalled or digits > MAX_COMPARED:
-                break
-            digits = max(2 * digits, wanted)
+            stalled = best is not None and (now.found.digits or 0) <= (best.found.digits or 0)
+            if now.found.digits is None or stalled or digits > MAX_COMPARED:
+                return now
+            best, digits = now, max(2 * digits, wanted)
         if (spent := spent + run.spent) > MAX_WORK // 2:
             break
     if best is None:
-        raise failure
-    found, run, second = best
-    methods = " and ".join(run.methods)
-    method = f"mpmath{': ' * bool(methods)}{methods}" if rounded else methods
-    method = (method or "exact arithmetic") + f"; {found.digits} digits" * bool(found.digits)
-    return Opinion(method, found.text, found.agrees), run, second
+        raise failure or Undecided("its value does not settle as the precision grows")
+    return best
+
+
+def _confirms(now: _Attempt, before: _Attempt, value: Any, rounding: Rounding) -> bool:
+    """Whether a disagreement holds up: with more digits the error shrank and the value stayed."""
+    if now.found.error > before.found.error:
+        return False
+    with suppress(Unsure):
+        return not agreement(now.run, value, now.second, before.second, rounding).agrees
+    return False
 
 
 def _plainly_agrees(run: Run, value: Any, second: Any, rounding: Rounding) -> bool:
@@ -134,49 +153,6 @@ def _plainly_agrees(run: Run, value: Any, second: Any, rounding: Rounding) -> bo
         found = agreement(run, value, second, second, rounding)
         return found.agrees and found.digits is None
     return False
-
-
-def _simulated(
-    tree: Node, bindings: Bindings, first: float, run: Run, second: Number
-) -> Iterator[Opinion]:
-    """Simulate each quantity in the expression, and carry its error through to the whole."""
-
-    def whole(means: Sequence[float]) -> float:
-        return float(SecondEvaluation(Run(25, means=means), bindings).value(tree))
-
-    offers = run.offers
-    if len(offers) == 1 and offers[0][0] is second:
-        for simulation in offers[0][1]:
-            with suppress(Undecided):
-                yield _on_samples(first, [simulation()], lambda means: means[0])
-    elif 0 < len(offers) <= 3 and run.spent < MAX_WORK // 50 and not is_exact(second):
-        with suppress(Undecided):
-            yield _on_samples(first, [routes[0]() for _, routes in offers], whole)
-
-
-def _on_samples(
-    first: float, samples: list[Sample], whole: Callable[[Sequence[float]], float]
-) -> Opinion:
-    means = [sample.mean for sample in samples]
-    estimate = whole(means)
-
-    def effect(size: Callable[[Sample], float]) -> float:
-        return sum(
-            max(
-                abs(whole([*means[:i], mean, *means[i + 1 :]]) - estimate)
-                for mean in (sample.mean - size(sample), sample.mean + size(sample))
-            )
-            for i, sample in enumerate(samples)
-        )
-
-    error, bias = effect(lambda s: s.standard_error), effect(lambda s: s.bias)
-    allowed = effect(lambda s: STANDARD_ERRORS * s.standard_error + s.bias)
-    if len(samples) > 1 and allowed > abs(estimate) / 2 + 0.05 or not allowed:
-        raise Undecided("the simulation is too rough to tell anything")
-    text = f"{estimate:.4f} ± {error:.4f}" + f", bias up to {bias:.4f}" * (bias >= 5e-5)
-    method = " and ".join(dict.fromkeys(sample.method for sample in samples))
-    agrees = abs(estimate - first) <= allowed + 1e-12 * abs(first)
-    return Opinion(f"{method}; ± is one standard error", text, agrees)
 
 
 def _on_formula(
@@ -193,7 +169,8 @@ def _on_formula(
         point = {s: Rational(fmpq(top + i, bottom)) for i, s in enumerate(symbols)}
         named = {str(symbol): x for symbol, x in point.items()}
         try:
-            opinion = _computed(tree, {**bindings, **named}, substitute(value, point), rounding)[0]
+            first = substitute(value, point)
+            opinion = _computed(tree, {**bindings, **named}, first, rounding).opinion
         except AnalyticError as error:
             failure = error if isinstance(error, Undecided) else failure
         else:
@@ -227,10 +204,11 @@ def _points(tree: Statement, bindings: Bindings) -> list[Bindings]:
 def _on_sides(tree: Statement, bindings: Bindings) -> Iterator[Opinion]:
     """Every disagreement, and otherwise one opinion for each side and method."""
     chosen = _points(tree, bindings)
-    for side in tree.sides:
-        if not side.names and (isinstance(side, Literal) or len(tree.sides) > 1):
-            if any(other.names for other in tree.sides) or side is not tree.sides[0]:
-                continue  # digits that were typed in need no second opinion
+    # Numbers that were typed in need no second opinion.
+    computed = [side for side in tree.sides if not isinstance(side, Literal)]
+    if not computed:
+        raise NoRoute("numbers that are typed in")
+    for side in [side for side in computed if side.names] or computed:
         own = chosen if any(clause.variable in side.names for clause in tree.clauses) else [{}]
         found: list[Opinion] = []
         for point in own:
