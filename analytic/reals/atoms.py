@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,7 @@ from sympy import Expr
 from ..errors import AnalyticError
 from .jets import Jet
 from .number import Real, _spell
-from .precision import working
+from .precision import precisions, working
 
 
 class Constant(sympy.AtomicExpr):  # type: ignore[misc]
@@ -46,13 +47,15 @@ class Constant(sympy.AtomicExpr):  # type: ignore[misc]
         return True if self._ball() < 0 else False if self._ball() >= 0 else None
 
     def _eval_evalf(self, bits: int) -> Expr | None:
-        try:
-            mantissa, exponent = self.number.enclosure(bits + 8).mid().man_exp()
-        except AnalyticError:
-            return None
-        return sympy.Float(int(mantissa), precision=bits) * sympy.Float(2, precision=bits) ** int(
-            exponent
-        )
+        # Balls alone: the algebra that `enclosure` turns to may be what is asking.
+        for precision in precisions(bits, min(self.number._effort, 1024)):
+            with suppress(AnalyticError), working(precision):
+                ball = self.number.ball()
+                if ball.is_finite() and ball.rel_accuracy_bits() >= bits + 8:
+                    mantissa, exponent = map(int, ball.mid().man_exp())
+                    scale = sympy.Float(2, precision=bits) ** exponent
+                    return sympy.Float(mantissa, precision=bits) * scale
+        return None
 
     def _sympyrepr(self, printer: object) -> str:
         return f"Constant({self.number._key()})"
@@ -103,6 +106,13 @@ class Rule(ABC):
     def displayed(self, *arguments: Expr) -> Expr:
         """The expression that is printed for it."""
 
+    def spelled_out(self, *arguments: Expr) -> Expr | None:
+        """A formula in built-in functions that equals it inside its domain, if there is one.
+
+        With it, roots and extrema can be sought right up to an end of the domain.
+        """
+        return None
+
     def __call__(self, *arguments: Expr) -> Expr:
         """The formula that applies the rule to these formulas."""
         return Quantity(self, *arguments)
@@ -132,6 +142,11 @@ class Quantity(Expr):  # type: ignore[misc]
 
     def _hashable_content(self) -> tuple[Any, ...]:
         return (self.spelling, *self.args)
+
+    def _eval_derivative(self, symbol: Expr) -> Expr:
+        from .solving.derivatives import derivative
+
+        return derivative(self, symbol)
 
     def _sympyrepr(self, printer: Any) -> str:
         return f"Quantity({self.spelling}, {', '.join(map(printer._print, self.args))})"

@@ -8,12 +8,15 @@ from sympy.functions.elementary.hyperbolic import HyperbolicFunction
 from sympy.functions.elementary.trigonometric import TrigonometricFunction
 
 from ..errors import AnalyticError
-from .atoms import Constant
+from .atoms import Constant, Quantity
 from .effort import bounded
-from .formulas import structure, substitute
+from .formulas import hide_calls, structure, substitute
 from .liouville import is_algebraic, is_zero
 from .number import Real
 from .operations import Applied
+from .precision import working
+
+_ARCS = (sympy.asin, sympy.acos, sympy.atan)
 
 
 def proves_equal(x: Real, y: Real) -> bool:
@@ -53,6 +56,8 @@ def vanishes(expression: Expr, zeros: Sequence[Expr] = ()) -> bool:
     """
     if expression == 0:
         return True
+    forms = {call: call.rule.spelled_out(*call.args) for call in expression.atoms(Quantity)}
+    expression = expression.xreplace({c: form for c, form in forms.items() if form is not None})
     if zeros:
         # A remainder of 0 puts it in the ideal of the zeros, each function counting as a variable.
         generators = [_numerator(zero) for zero in zeros]
@@ -74,7 +79,7 @@ def _forms(expression: Expr) -> Iterator[Expr]:
     """Equal forms of the expression, or of its numerator, cheapest first."""
     expression = expression.xreplace({S.GoldenRatio: (1 + sympy.sqrt(5)) / 2})
     yield expression
-    expression = _merge_equal_arguments(expression)
+    expression = _merge_equal_arguments(_with_fewer_functions(expression))
     yield _numerator(expression)
     if expression.has(sympy.log):
         yield _numerator(sympy.expand_log(_factor_logarithms(expression)))
@@ -82,15 +87,64 @@ def _forms(expression: Expr) -> Iterator[Expr]:
         yield _numerator(_unfold_lambert(sympy.expand(expression)))
     if expression.has(TrigonometricFunction, HyperbolicFunction):
         yield _numerator(expression.rewrite([TrigonometricFunction, HyperbolicFunction], sympy.exp))
-    if expression.has(sympy.log) and not expression.free_symbols:
+    if expression.has(sympy.log) and (multiple := _whole_multiple(expression)) is not None:
         # The exponential is one-to-one on the reals.
-        scale = sympy.lcm_list(
-            [c.q for c in sympy.expand(expression).as_coefficients_dict().values()]
-        )
-        terms = sympy.Add.make_args(sympy.expand(expression * scale))
-        if all(abs(term.as_coeff_Mul()[0]) < 1000 for term in terms):
-            yield sympy.Mul(*map(sympy.exp, terms)) - 1
-    yield sympy.simplify(sympy.expand_func(expression), doit=False)
+        yield sympy.Mul(*map(sympy.exp, sympy.Add.make_args(multiple))) - 1
+    if expression.has(*_ARCS) and (multiple := _whole_multiple(expression)) is not None:
+        with working(64):
+            small = abs(substitute(multiple, {}).ball()) < 3
+        if small:  # the sine has no other zero between −π and π
+            yield _numerator(sympy.expand_trig(sympy.sin(multiple)))
+    expression = _reflect_gammas(sympy.expand_func(expression))
+    yield _numerator(expression)
+    # Real symbols in the place of numbers leave `simplify` no sign to guess.
+    hidden = hide_calls(expression, lambda call: sympy.Dummy(real=True))
+    yield sympy.simplify(hidden, doit=False)
+    if plain := [x for x in hidden.free_symbols if x.is_real is None]:
+        hidden = hidden.xreplace({x: sympy.Dummy(real=True) for x in sorted(plain, key=str)})
+        yield _numerator(hidden.replace(sympy.log, _split_logarithm))
+
+
+def _with_fewer_functions(expression: Expr) -> Expr:
+    """Write x! as Γ(x + 1), a harmonic number by ψ, and Ei(−x) as −E₁(x), where x is a number."""
+    rules: dict[type, Callable[[Expr], Expr]] = {
+        sympy.factorial: lambda x: sympy.gamma(x + 1),
+        sympy.harmonic: lambda x: sympy.polygamma(0, x + 1) + S.EulerGamma,
+        sympy.Ei: lambda x: -sympy.E1(-x) if substitute(x, {}) < 0 else sympy.Ei(x),
+    }
+    calls = [c for c in expression.atoms(*rules) if len(c.args) == 1 and not c.free_symbols]
+    return expression.xreplace({call: rules[type(call)](*call.args) for call in calls})
+
+
+def _whole_multiple(expression: Expr) -> Expr | None:
+    """A multiple of a number whose terms have small whole coefficients, if it has one."""
+    if expression.free_symbols:
+        return None
+    terms = sympy.expand(expression).as_coefficients_dict()
+    scale = sympy.lcm_list([coefficient.q for coefficient in terms.values()])
+    if any(abs(coefficient * scale) >= 1000 for coefficient in terms.values()):
+        return None
+    return sympy.expand(expression * scale)
+
+
+def _reflect_gammas(expression: Expr) -> Expr:
+    """Use Γ(x)Γ(1 − x) = π/sin(πx) on the fractions between 1/2 and 1."""
+    points = [call.args[0] for call in expression.atoms(sympy.gamma)]
+    return expression.xreplace(
+        {
+            sympy.gamma(x): S.Pi / sympy.sin(S.Pi * x) / sympy.gamma(1 - x)
+            for x in points
+            if x.is_Rational and S.Half < x < 1
+        }
+    )
+
+
+def _split_logarithm(x: Expr) -> Expr:
+    """Where ln x is defined it is ln|x|, which is additive over real factors of any sign."""
+    powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(sympy.factor(x))]
+    if not all(base.is_real and (base.is_positive or n.is_Rational) for base, n in powers):
+        return sympy.log(x)
+    return sum(n * sympy.log(sympy.Abs(base)) for base, n in powers)
 
 
 def _factor_logarithms(expression: Expr) -> Expr:
