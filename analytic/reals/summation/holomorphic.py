@@ -36,19 +36,6 @@ def _power(z: acb, w: acb) -> acb:
     return (w * z.log()).exp() if _off_the_cut(z) else _NAN
 
 
-def _pick(greater: bool) -> Callable[..., acb]:
-    def pick(z: acb, w: acb) -> acb:
-        if not z.is_finite() or z.real.overlaps(w.real):
-            return _NAN
-        return z if (z.real > w.real) == greater else w
-
-    return lambda *values: reduce(pick, values)
-
-
-def _floor(z: acb) -> acb:
-    return _NAN if z.real.contains_integer() else acb(z.real.floor())
-
-
 def _lambert_w(z: acb, branch: acb) -> acb:
     if branch.is_zero():
         return z.lambertw() if _off_the_cut(z + arb(-1).exp()) else _NAN
@@ -72,7 +59,7 @@ def _ei(z: acb) -> acb:
 
 
 _FUNCTIONS: dict[str, Callable[..., acb]] = {
-    **{name: getattr(acb, name) for name in "exp sin cos tan sinh cosh tanh erf gamma".split()},  # noqa: SIM905
+    **{name: getattr(acb, name) for name in "exp sin cos tan sinh cosh tanh erf gamma".split()},
     "add": lambda *values: reduce(add, values),
     "multiply": lambda *values: reduce(mul, values),
     "subtract": lambda z, w: z - w,
@@ -81,12 +68,6 @@ _FUNCTIONS: dict[str, Callable[..., acb]] = {
     "power": _power,
     "sqrt": lambda z: z.sqrt(analytic=True),
     "log": lambda z: z.log(analytic=True),
-    "abs": lambda z: _pick(True)(z, -z),
-    "min": _pick(False),
-    "max": _pick(True),
-    "floor": _floor,
-    "ceil": lambda z: -_floor(-z),
-    "mod": lambda z, w: z - w * _floor(z / w) if (z / w).is_finite() else _NAN,
     "asin": lambda z: z.asin() if _off_the_cut(1 - z) and _off_the_cut(1 + z) else _NAN,
     "acos": lambda z: z.acos() if _off_the_cut(1 - z) and _off_the_cut(1 + z) else _NAN,
     "atan": lambda z: z.atan() if abs(z.imag) < 1 or not z.real.contains(0) else _NAN,
@@ -103,7 +84,7 @@ _FUNCTIONS: dict[str, Callable[..., acb]] = {
 
 
 def holomorphic(node: Expr) -> Callable[[acb], acb]:
-    """A formula in one variable, and with no `Quantity`, as a function of a complex ball."""
+    """A formula in one variable, with no kink, jump or `Quantity`, as a function of a complex ball."""
     if node.is_Symbol:
         return lambda z: z
     if not node.free_symbols:

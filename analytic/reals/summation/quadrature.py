@@ -12,6 +12,7 @@ from ..atoms import Quantity
 from ..precision import NAN, working
 from ..programs import Program
 from .holomorphic import holomorphic
+from .switches import Switch, innermost_switch, span
 
 #: Evaluations of the integrand for one range, and as many again for each 100 bits of precision.
 MAX_EVALUATIONS = 60_000
@@ -25,6 +26,8 @@ class Integrand:
     def __init__(self, expression: Expr, variable: Expr) -> None:
         self.expression, self.variable = expression, variable
         self.program = Program(expression, variable)
+        self._switch = innermost_switch(expression, variable)
+        self._branches: dict[int, Integrand] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Integrand, (self.expression, self.variable)
@@ -52,9 +55,41 @@ class Integrand:
                 total += sign * self.program(end) * arb(0, end.rad())
         if not total.is_finite() or a == b:
             return total
+        if a > b:
+            return total - self.between(b, a, tolerance)
+        if self._switch is not None:
+            return total + self._by_branches(self._switch, a, b, tolerance)
         if self.expression.has(Quantity):
             return total + self._by_taylor_models(a, b, tolerance)
         return total + self._by_gauss(a, b, tolerance)
+
+    def _by_branches(self, switch: Switch, a: arb, b: arb, tolerance: arb) -> arb:
+        total = arb(0)
+        for low, high, branch in switch.stretches(a, b):
+            if branch is None:
+                total += self.program(span(low, high)) * (high - low)
+                continue
+            if branch not in self._branches:
+                resolved = self.expression.xreplace({switch.node: switch.formula(branch)})
+                self._branches[branch] = Integrand(resolved, self.variable)
+            total += self._branches[branch].between(low, high, tolerance)
+        return total
+
+    def trouble(self, low: arb, high: arb) -> arb | None:
+        """A point near which no bound on the integrand is found, if there is one."""
+        pending = [(low.lower(), high.upper())]
+        for _ in range(MAX_EVALUATIONS):
+            if not pending:
+                return None
+            a, b = pending.pop()
+            if not self.program(whole := span(a, b)).is_finite():
+                middle = whole.mid()
+                if not a < middle < b or b - a < (high - low) * arb((1, -ctx.prec)):
+                    return whole
+                if not self.program(middle).is_finite():
+                    return middle
+                pending += [(middle, b), (a, middle)]
+        return span(*pending[-1]) if pending else None
 
     def _by_gauss(self, a: arb, b: arb, tolerance: arb) -> arb:
         program, extension = self.program, self._complex
@@ -81,7 +116,7 @@ class Integrand:
             if not pending:
                 return total
             low, high = pending.pop()
-            whole, half, middle = low.union(high), (high - low) / 2, (low + high) / 2
+            whole, half, middle = span(low, high), (high - low) / 2, (low + high) / 2
             with working(64):
                 # Lagrange: f = Σ_{j<n} f⁽ʲ⁾(m) tʲ/j! + f⁽ⁿ⁾(ξ) tⁿ/n!, and tⁿ ≥ 0 for even n.
                 last = self.program.taylor(whole, order + 1)[order]
@@ -93,4 +128,4 @@ class Integrand:
                 total += crude
             else:
                 pending += [(low, middle.mid()), (middle.mid(), high)]
-        return sum((self.program(low.union(high)) * (high - low) for low, high in pending), total)
+        return sum((self.program(span(low, high)) * (high - low) for low, high in pending), total)

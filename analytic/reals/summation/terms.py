@@ -17,6 +17,7 @@ from ..atoms import Quantity
 from ..formulas import parts_of, substitute
 from ..number import Rational, Real
 from ..operations import apply
+from ..precision import NAN
 from ..programs import Program
 
 Value: TypeAlias = "fmpq | Real"
@@ -74,14 +75,18 @@ def _compiled(node: Expr) -> Callable[[fmpq], Value]:
 
 
 class Terms:
-    """A formula in one index. `name` is the function that messages speak for."""
+    """A formula in one index. `name` is the function that messages speak for.
 
-    def __init__(self, name: str, expression: Expr, index: Expr) -> None:
+    With `direction` −1, messages show the index negated.
+    """
+
+    def __init__(self, name: str, expression: Expr, index: Expr, direction: int = 1) -> None:
+        self.direction = direction
         self.name, self.expression, self.index = name, expression, index
-        self._jumps = expression.has(*STEPS, Quantity)
+        self._jumps, self._opaque = expression.has(*STEPS), expression.has(Quantity)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Terms, (self.name, self.expression, self.index)
+        return Terms, (self.name, self.expression, self.index, self.direction)
 
     @cached_property
     def _exact(self) -> Callable[[fmpq], Value]:
@@ -102,13 +107,17 @@ class Terms:
             raise Undecided(f"{self._place(index)}: {error.reason}") from None
 
     def _place(self, index: int) -> str:
-        return f"{self.name}: the term at {self.index} = {brief(index)}"
+        return f"{self.name}: the term at {self.index} = {brief(self.direction * index)}"
 
     def ball(self, index: int) -> arb:
         """The term at the working precision."""
-        ball: arb = self.program(arb(index))
+        ball: arb = NAN if self._opaque else self.program(arb(index))
         # A ball can't tell on which side of a jump, or of a domain's edge, an exact value lies.
         if ball.is_finite() and not (self._jumps and ball.rel_accuracy_bits() < ctx.prec // 2):
             return ball
+        return self.sharp(index)
+
+    def sharp(self, index: int) -> arb:
+        """The same from the exact term, which is slower."""
         value = self.exact(index)
         return arb(value) if isinstance(value, fmpq) else value.ball()
