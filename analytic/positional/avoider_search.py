@@ -19,6 +19,7 @@ class AvoiderSearch:
         self.layout, self.rules = layout, rules
         self.table: Table[bool] = Table(layout.key_bits)
         self.share = [rules.share(free) for free in range(len(layout.elements) + 1)]
+        self.spared = self.share.count(0) - 1
         # The weights (1 + 1/p)^(−k), rounded up.
         self.weights = [_ONE]
         for _ in layout.levels:
@@ -33,6 +34,9 @@ class AvoiderSearch:
         share = self.share[len(live)]
         if not any(levels[: share + 1]):  # she has too few elements to come
             return True
+        # Enforcer leaves her the elements that would complete a set, bar his closing turn's.
+        if levels[1].bit_count() > self.spared:
+            return False
         if potential(levels[self.rules.closing :], self.weights) < _ONE and not any(
             levels[: self.rules.closing]
         ):  # the Avoider criterion, after her closing turn has raised the sum all it can

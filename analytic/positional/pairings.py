@@ -43,7 +43,8 @@ def shared_pairs(sets: Sequence[Sequence[int]], budget: Budget) -> Pairs | None:
     if not sets:
         return []
     budget.spend(3 * sum(map(len, sets)))
-    for a, b in combinations(min(sets, key=len), 2):
+    smallest = min(sets, key=len)
+    for a, b in combinations(smallest, 2):
         budget.spend(sum(map(len, sets)))
         rest = [[x for x in s if x not in (a, b)] for s in sets if a not in s or b not in s]
         pairs = shared_pairs(rest, budget)

@@ -88,7 +88,7 @@ def test_biased_games(first):
 
 def test_strong_games():
     rng = random.Random(1)
-    reasons = [check_strong(random_board(rng, sizes=(2, 3, 3, 3, 3, 4))) for _ in range(150)]
+    reasons = [check_strong(random_board(rng, sizes=(2, 2, 3, 3, 3, 4))) for _ in range(300)]
     assert mentioned(reasons, "as Breaker", "2-colourable", "search")
 
 
