@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from flint import arb
@@ -32,8 +31,7 @@ class Branching(Process):
         """The same with values for free symbols."""
         return Branching(self.law.at(values))
 
-    @cached_property
-    def _least(self) -> Least:
+    def _solve(self) -> Least:
         if is_leafless(self.law):
             return Least(ZERO, False, "leafless")
         self.law._require_rising(2)

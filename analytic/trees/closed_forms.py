@@ -31,8 +31,8 @@ def solved(root: FixedPoint, weights: Weights = (0, 1, 0)) -> Real | None:
     function, (c, a, b) = root.map, weights
     if function.terms() > _MOST_TERMS or (function.law._most() or 0) > MAX_SHOWN_DEGREE + 1:
         return None
-    if not isinstance(function, Round) and (point := by_lambert(function)) is not None:
-        return c + (a + b) * point  # type: ignore[no-any-return]
+    if not isinstance(function, Round) and (fixed := by_lambert(function)) is not None:
+        return c + (a + b) * fixed  # type: ignore[no-any-return]
     with working(_BITS):
         x = root.ball()
         y = function.inner.value(x) if isinstance(function, Round) else x

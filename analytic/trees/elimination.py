@@ -105,7 +105,7 @@ class System:
                 self._equations.append(self._fraction(number.exact - node)[0])
             elif isinstance(number, Algebraic):
                 terms = enumerate(number.polynomial.coeffs())
-                self._equations.append(sum(c * variable**j for j, c in terms))
+                self._equations.append(sum((c * variable**j for j, c in terms), 0 * variable))
         return variable, self._one
 
     def _pruned(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:

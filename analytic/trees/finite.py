@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 from flint import arb, arb_poly, fmpq, fmpq_poly
@@ -160,8 +160,8 @@ def pmf(probabilities: Sequence[Number]) -> Law:
     """
     if isinstance(probabilities, set | frozenset):
         raise InvalidInput("pmf: the probabilities must be a list, since their order matters")
-    if isinstance(probabilities, range):
-        probabilities = probabilities[: MAX_PROBABILITIES + 1]
+    if isinstance(probabilities, range | Iterator):
+        probabilities = list(islice(probabilities, MAX_PROBABILITIES + 1))
     chances = sequence(probabilities, "pmf: the probabilities")
     if len(chances) > MAX_PROBABILITIES:
         raise InvalidInput(

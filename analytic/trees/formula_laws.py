@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 from math import inf
 
 import sympy
@@ -66,6 +65,7 @@ class Written(Law):
             )
         if not (is_always_one(total) if hasattr(total, "is_Add") else total == 1):
             raise InvalidInput(f"pgf: the value at x = 1 must be 1, not {brief(total)}")
+        self._removable = self._find_removable()
         self._is_genuine = not self.free_symbols and is_power_series_of_chances(f, _is_proved)
         if not (self._is_genuine or self.free_symbols):
             self._check_coefficients()
@@ -98,8 +98,7 @@ class Written(Law):
                 terms = [_tighter(term, quotient[j]) for j, term in enumerate(terms)]
         return [-term if j % 2 else term for j, term in enumerate(terms)]
 
-    @cached_property
-    def _removable(self) -> list[tuple[int, int, list[Program]]]:
+    def _find_removable(self) -> list[tuple[int, int, list[Program]]]:
         """The ends at which f(1 − y) is 0/0, with the order of the zeros, and the two sides."""
         g, found = self._program.expression, []
         for end in (0, 1):
@@ -241,7 +240,7 @@ def law_of(f: Expr) -> Law:
     if (quotient := _quotient(f)) is not None:
         if quotient[1].is_zero():
             raise InvalidInput("pgf: division by zero")
-        polynomial, remainder = divmod(*quotient)
+        polynomial, remainder = divmod(quotient[0], quotient[1])
         if remainder.is_zero() and polynomial.degree() < MAX_PROBABILITIES:
             return Expanded(f, polynomial)
         if (common := quotient[0].gcd(quotient[1])).degree() > 0:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Self
 
 from flint import arb
@@ -58,7 +57,7 @@ class Game(Process):
                 if number._rational is not None:
                     continue
                 parts = number._parts() if isinstance(number, Applied) else []
-                for part in (number, *(leaf for part in parts for leaf in part._arguments)):
+                for part in (number, *(leaf for call in parts for leaf in call._arguments)):
                     if hasattr(part, "solution_for") and (known := part.solution_for(self)):
                         return known  # type: ignore[no-any-return]
         return self._given
@@ -90,8 +89,7 @@ class TreeGame(Game, Outcomes):
 
         return Horizon(self, n)
 
-    @cached_property
-    def _least(self) -> Least:
+    def _solve(self) -> Least:
         if (known := self._supplied()) is not None:
             self._given = p, q = known
             return Least(p, p is q or p == q, "threshold")
@@ -105,7 +103,7 @@ class TreeGame(Game, Outcomes):
             return ZERO
         if self._given is not None:
             q = self._given[1]
-            return q if name == "q" else 1 - q if name == "first" else q - p  # type: ignore[no-any-return]
+            return q if name == "q" else 1 - q if name == "first" else q - p
         if reason == "leafless":
             return ZERO if name == "first" else ONE
         if is_alpha and reason in ("critical", "constant"):
@@ -144,8 +142,7 @@ class EscapeGame(Game):
         """g∘m, whose least fixed point is 1 − moving_first, since g reverses the order."""
         return Round(Turn(self.law, 1, True, balls), Turn(self.law, 1, False, balls))
 
-    @cached_property
-    def _least(self) -> Least:
+    def _solve(self) -> Least:
         if (known := self._supplied()) is not None:
             self._given = known
             return Least(combined(self._turn, known[0], IMAGE), False, "threshold")

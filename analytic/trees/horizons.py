@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from flint import arb
 
 from ..arguments import integer
-from ..reals.number import Number, Real
+from ..reals.number import Number, Real, real
 from ..reals.operations import ONE, ZERO
 from .chances import COMPLEMENT, combined, iterated
 from .outcomes import Outcomes
-from .solving import plain_solution
+from .solving import Least, plain_solution
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -63,6 +63,9 @@ class Horizon(Outcomes):
                 x = limit(g, Y, int(x)) if end in (0, 1) else substitute(g, {Y: x})
         return x
 
+    def _solve(self) -> Least:
+        return self.game._least
+
     def _number(self, name: str) -> Real:
         turn = self.game._turn
         plain = plain_solution(turn)
@@ -71,7 +74,7 @@ class Horizon(Outcomes):
         if plain is not None:
             return self.game._chance(name)
         if name == "draw":
-            return self._chance("q") - self._chance("p")
+            return real(self._chance("q") - self._chance("p"))
         start = ONE if self._start("p" if name == "p" else "q") else ZERO
         if name == "first":
             return combined(turn, iterated(turn, start, self.n - 1), COMPLEMENT)

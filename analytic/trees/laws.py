@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from flint import arb, fmpq_poly
@@ -99,10 +98,6 @@ class Law(Displayed):
 
     def conditions(self) -> list[Expr]:
         """Formulas in the free symbols that are at least 0 wherever the law is valid."""
-        return list(self._conditions)
-
-    @cached_property
-    def _conditions(self) -> list[Expr]:
         return list(filter(is_open, self._bounds()))
 
     def _bounds(self) -> list[Value]:
@@ -114,7 +109,7 @@ class Law(Displayed):
 
     def _admits(self, judge: Judge, balls: Sequence[arb], order: int) -> bool:
         """Whether it is a law, with f⁽ᵒʳᵈᵉʳ⁾ ≥ 0, wherever the judge's verdicts hold."""
-        return all(judge(condition, False) for condition in self._conditions)
+        return all(judge(condition, False) for condition in self.conditions())
 
     def _require_rising(self, order: int) -> None:
         """Prove that f⁽ᵒʳᵈᵉʳ⁾ ≥ 0 on [0, 1), or raise."""

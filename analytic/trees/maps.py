@@ -277,4 +277,4 @@ class Round(Map):
         if order > 1:
             return super().at(x, order)
         outer = self.outer.at(self.inner.at(x), order)
-        return outer * self.inner.at(x, 1) if order else outer  # type: ignore[no-any-return]
+        return outer * self.inner.at(x, 1) if order else outer

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sympy import Expr
 
     from ..reals.jets import Jet
+    from .solving import Least
 
 
 class Process(Displayed):
@@ -23,10 +24,21 @@ class Process(Displayed):
     law: Law
     #: The proofs need this derivative of f to be at least 0.
     blocking = 1
+    _solution: Least | None = None
 
     @abstractmethod
     def at(self, values: Mapping[Expr, Number]) -> Process:
         """The same with values for free symbols."""
+
+    @abstractmethod
+    def _solve(self) -> Least:
+        """The least fixed point, for a law with no free symbols."""
+
+    @property
+    def _least(self) -> Least:
+        if self._solution is None:
+            self._solution = self._solve()
+        return self._solution
 
     @abstractmethod
     def _number(self, name: str) -> Real:

@@ -87,7 +87,7 @@ class _Shapes:
             self._require(radius - _end(node, 0), strict=True)
 
     def _falls(self, node: Expr) -> None:
-        """Require that it is c(1 − u), where c > 0, and u has no negative coefficient and is < 1."""
+        """Require that it is c(1 − u), where c > 0, and u < 1 has no negative coefficient."""
         if self.trend(node) > 0:
             raise _UnprovedError
         self._require(_end(node, 0), strict=True)

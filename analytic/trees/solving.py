@@ -59,9 +59,10 @@ def game_solution(turn: Turn) -> Least:
 def least_fixed_point(search: Search) -> Least:
     """The outcome of a search, for a map that doesn't fix 0."""
     turn = search.turn if isinstance(search, GameSearch) else None
+    cost = search.map.terms() + len(search.map.law._parameters) // 2  # of one box, roughly
     for bits in _PRECISIONS:
         with working(bits):
-            location = search.attempt(max(MAX_BOXES - search.sweep.boxes, 0))
+            location = search.attempt(MAX_BOXES * 250 // max(cost, 250) - search.sweep.boxes)
             suspect = search.suspect()
         if location is not None:
             if turn is None and location.low == 1:

@@ -102,7 +102,7 @@ def _value(reason: str, left: Expr, number: Value) -> list[Step]:
     if (form := number.exact) is None or form.has(sympy.CRootOf):
         return [evaluated(reason, left, number)]
     steps = [cite(reason, left, "=", form)]
-    return steps if form.is_Integer else [*steps, evaluated("Its digits.", left, number)]
+    return steps if form.is_Rational else [*steps, evaluated("Its digits.", left, number)]
 
 
 def _solution(unknown: Expr, point: Real) -> list[Step]:
@@ -252,8 +252,8 @@ def _share(
     return steps + _value("With those values.", left, value)
 
 
-STEPS = {
-    **FAMILY_STEPS,
+STEPS: dict[str | type, Callable[..., list[Step]]] = {
+    **dict(FAMILY_STEPS.items()),
     TreeGame: _tree_game,
     Horizon: _horizon,
     EscapeGame: _escape_game,

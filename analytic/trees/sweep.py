@@ -100,7 +100,7 @@ class Sweep:
         while 0 < gap < 1 and (high := (self.low + gap).upper()) < 1:
             if self.map.value(high) <= high:
                 return min(self.map.value(high).upper(), high)
-            gap = (gap * 2).max(gap * gap.sqrt().sqrt().sqrt() ** -1 / 2).mid()
+            gap = (gap * 2).max(gap**0.875 / 2).mid()
         return _ONE
 
     def reaches(self, point: arb, order: int) -> bool:
