@@ -17,6 +17,8 @@ from .threshold import Kind
 
 #: The cells that one proof may examine before its stretch is split instead.
 MAX_CELLS = 400
+#: A stretch so long that it blurs the slope at the centre gets only a few.
+_FEW_CELLS = 24
 _SHAPE_CELLS = 48
 _WITNESS_SHARES = (0.5, 0.125, 0.01)
 
@@ -65,7 +67,7 @@ class Prover:
             likely = likely or all(self._is_witness(x, h.value(x, end), end) for end in ends)
         if likely:
             return None
-        unclear = self._unclear(centre, t)
+        unclear = self._unclear(centre, t, MAX_CELLS if margin.rad() < 0.5 else _FEW_CELLS)
         if not isinstance(unclear, list):
             return unclear
         if not unclear:
@@ -82,11 +84,13 @@ class Prover:
         """Whether h(x) < x, given h(x), at a point left of the centre."""
         return bool(value < x < (1 if self._h.play == "escape" else self._h.inner.value(x, t)))
 
-    def _unclear(self, centre: arb, t: arb) -> list[tuple[arb, arb]] | Literal[True] | None:
+    def _unclear(
+        self, centre: arb, t: arb, budget: int
+    ) -> list[tuple[arb, arb]] | Literal[True] | None:
         """The cells that aren't clear; or True on finding h(x) ≤ x left of the centre."""
         h, unclear = self._h, []
         cells = deque([(arb(0), h.value(arb(0), t), centre.upper().min(arb(1)))])
-        for _ in range(MAX_CELLS):
+        for _ in range(budget):
             if not cells:
                 return unclear
             self.cells += 1

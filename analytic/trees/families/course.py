@@ -16,10 +16,10 @@ from .intervals import Course, Interval
 from .slope_test import as_katz, by_slope
 from .threshold import Threshold
 
-#: Up to this degree of the discriminant, elimination comes before ball arithmetic.
-_QUICK_ELIMINATION = 1000
+#: Up to this degree of h, elimination comes before ball arithmetic.
+_QUICK_ELIMINATION = 16
 #: Up to this degree it takes over where ball arithmetic meets a degenerate point.
-MAX_ELIMINATION = 3000
+MAX_ELIMINATION = 36
 
 Method = Literal["falling", "leafless", "slope", "elimination", "sweep"]
 
@@ -53,9 +53,9 @@ def survey(family: Family, a: Number | None, b: Number | None, first: bool) -> S
     draws, inside = bool(next(course)), []
     for found in course:
         assert isinstance(found, Threshold)
-        if span.low is not None and (found < span.low if found.starts else found <= span.low):
+        if asked.low is not None and (found < asked.low if found.starts else found <= asked.low):
             draws = found.starts
-        elif span.high is None or found < span.high:
+        elif asked.high is None or found < asked.high:
             inside.append(found)
     return Survey(span, method, draws, inside)
 

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 #: A map of higher degree in either variable is left to ball arithmetic.
 MAX_MAP_DEGREE = 64
+#: So is a family whose discriminant may be of higher degree than this.
+MAX_DISCRIMINANT_DEGREE = 2000
 
 _RING = fmpz_mpoly_ctx.get(("x", "t"), "lex")
 X, T = _RING.gens()
@@ -69,9 +71,10 @@ def _degree(function: Quotient, index: int) -> int:
 
 
 def fixed_points(outer: Quotient, inner: Quotient, limit: int) -> fmpz_mpoly | None:
-    """The numerator of outer(inner(x)) − x, unless its discriminant's degree might pass `limit`."""
+    """The numerator of outer(inner(x)) − x, unless its degree in x may pass `limit`."""
     n = _degree(outer, 0)
-    if 2 * n * _degree(inner, 0) * (n * _degree(inner, 1) + _degree(outer, 1)) > limit:
+    degree, other = n * _degree(inner, 0), n * _degree(inner, 1) + _degree(outer, 1)
+    if degree > limit or 2 * degree * other > MAX_DISCRIMINANT_DEGREE:
         return None
     top, bottom = (
         sum(

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from ...arguments import brief
-from ...errors import InvalidInput
+from ...errors import InvalidInput, Undecided
 from ..games import EscapeGame, Game, TreeGame
 from ..laws import fresh_symbol
 
@@ -66,4 +66,10 @@ class Family:
         """The same on balls."""
         from .recursion import Recursion
 
-        return Recursion(self)
+        try:
+            return Recursion(self)
+        except InvalidInput:
+            raise Undecided(
+                f"{self.caller}: can't differentiate {brief(self.game.law)} in {self.t}; "
+                "write the law with smooth functions of the parameter"
+            ) from None

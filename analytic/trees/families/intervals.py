@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ...reals.closed_forms import simplest_between
@@ -48,12 +48,15 @@ class Interval(NamedTuple):
                 return Rational(simplest_between(left, right))
             bits *= 4
 
-    def text(self, t: Expr) -> str:
-        """The open interval, as a message shows it."""
+    def text(self, t: Expr, holds: Callable[[Real], bool] = lambda end: False) -> str:
+        """The interval as a message shows it, with the ends that it `holds`."""
         low, high = (None if end is None else short(end) for end in self)
-        if low is None or high is None:
-            return f"{t} > {low}" if low else f"{t} < {high}" if high else f"all {t}"
-        return f"{t} near {low}" if low == high else f"{low} < {t} < {high}"
+        left, right = ("≤" if end is not None and holds(end) else "<" for end in self)
+        if high is None:
+            return f"{t} {'≥' if left == '≤' else '>'} {low}" if low else f"all {t}"
+        if low is None:
+            return f"{t} {right} {high}"
+        return f"{t} near {low}" if low == high else f"{low} {left} {t} {right} {high}"
 
 
 def short(end: Real) -> str:

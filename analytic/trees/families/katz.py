@@ -26,7 +26,7 @@ from ...reals.algebraic import MAX_SHOWN_DEGREE, PolynomialEquation, as_root
 from ...reals.functions import exp
 from ...reals.newton import SimpleRoot
 from ...reals.number import Rational, Real, real
-from ...reals.operations import ONE
+from ...reals.operations import ONE, Applied
 from ...reals.precision import working
 
 if TYPE_CHECKING:
@@ -48,13 +48,15 @@ def has_onset(c: fmpq, k: int) -> bool:
 
 def onset(c: fmpq, k: int) -> Onset:
     """The solution of g(α) = α and g′(α) = −1, for a family that has one."""
-    z = slope_root(c, k)
-    top = Rational(
-        fmpq(prod(c.q + j * c.p for j in range(k)), c.q**k * fmpz.fac_ui(k - 1))
-    )  # k·w_k
-    growth = exp(z) if c == 0 else (1 - z * c) ** (-1 / c)
-    mean = growth / (z ** (k - 1) * top * (1 - z * c))
-    return Onset(z, real(mean), real(z**k * top / growth))
+    z, top = slope_root(c, k), fmpq(prod(c.q + j * c.p for j in range(k)), c.q**k)
+    weight = Rational(top / fmpz.fac_ui(k - 1))  # k·w_k
+    if c == 0 and k > 1:  # z is positive and of modest size, so no domain needs a check
+        growth: Real = Applied("exp", z)
+        slope = weight * (z if k == 2 else Applied("power", z, Rational(fmpq(k - 1))))
+        return Onset(z, Applied("divide", growth, slope), Applied("divide", slope * z, growth))
+    growth = real(exp(z) if c == 0 else (1 - z * c) ** (-1 / c))
+    slope = weight * z ** (k - 1)
+    return Onset(z, growth / (slope * (1 - z * c)), slope * z / growth)
 
 
 def slope_polynomial(c: fmpq, k: int) -> fmpz_poly:

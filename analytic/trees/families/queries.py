@@ -95,7 +95,7 @@ def numeric_family(game: Game, caller: str) -> Family:
 
 def first_onset(family: Family, a: Number | None, b: Number | None) -> Threshold:
     """The first threshold at which draws start; if there is none, the error says what holds."""
-    span, _, draws, found = survey(family, a, b, first=True)
+    span, method, draws, found = survey(family, a, b, first=True)
     for threshold in found:
         if threshold.starts:
             return threshold
@@ -104,4 +104,5 @@ def first_onset(family: Family, a: Number | None, b: Number | None) -> Threshold
         case = f"has {outcome} from the start, and they stop at {family.t} = {brief(found[0])}"
         raise InvalidInput(f"{family.caller}: for {where} the game {case}; ask for thresholds")
     case = f"has {outcome} throughout" if draws else f"never has {outcome}"
+    case += ", except perhaps at single points" * (method == "elimination")
     raise InvalidInput(f"{family.caller}: there is no threshold: for {where} the game {case}")

@@ -47,7 +47,8 @@ def own_range(family: Family, asked: Interval) -> Interval:
     if len(chosen) == 1 and (exact or _is_whole(family, chosen[0], asked)):
         return chosen[0]
     if exact or len(chosen) > 1:
-        where = " or ".join(piece.text(t) for piece in pieces) or f"no range of {t}"
+        texts = (piece.text(t, lambda end: _fault(family, end) is None) for piece in pieces)
+        where = " or ".join(texts) or f"no range of {t}"
         advice = "; give bounds within one range" if pieces else ""
         raise InvalidInput(f"{family.caller}: {law} is a law for {where}{advice}")
     if asked.low is None or asked.high is None:

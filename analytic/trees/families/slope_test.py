@@ -10,6 +10,7 @@ from flint import fmpq
 
 from ...errors import InvalidInput
 from ...reals.number import is_open
+from ...reals.operations import ZERO
 from ..classical import Binomial, NegativeBinomial, Poisson
 from .family import Family
 from .intervals import Course, Interval
@@ -71,7 +72,7 @@ def by_slope(family: Family, katz: Katz, valid: Interval) -> Course | None:
         return iter([False])
     critical = onset(katz.c, k)
     fixed = (critical.fixed_point,) * 2
-    if katz.mean == t and valid.surrounds(critical.mean):
+    if katz.c == 0 and katz.mean == t and valid.low is ZERO and valid.high is None:
         return iter([False, Threshold(family, critical.mean, True, "flip", fixed)])
 
     from ...reals.atoms import Constant

@@ -96,7 +96,7 @@ def _stretches(
     prover, pending = Prover(family.recursion), [(low, high)]
     law, k = family.game.law, family.game.blocking
     size = len(law._parameters) // 8 if isinstance(law, Listed) else count_ops(family.generating)
-    cost = (10 + size) * min(k, 3) + k // 4
+    cost = (10 + size) * min(k, 2) + k // 4
     while pending:
         left, right = pending.pop()
         shared = _shared_bits(left, right, high - low)
