@@ -5,6 +5,8 @@ short argument, and then carried along G′ = G − 1/x by Newton's own steps to
 is twice as long in bits as the last and needs half as many terms, which binary splitting sums.
 """
 
+from typing import Any
+
 from flint import arb, arb_mat, ctx, fmpq
 
 from ..reals.functions import e1, exp
@@ -13,13 +15,16 @@ from ..reals.number import Real
 from ..reals.precision import magnitude, working
 
 #: From this precision on, stepping beats evaluating E₁ afresh at each level of Newton's method.
-_STEPPING_BITS = 40_000
-_FIRST_BITS = 60
+_STEPPING_BITS = 8000
+_FIRST_BITS = 200
+
+
+def stationary(x: Any) -> Any:
+    """(x·E₁(x))′, of a number or a formula."""
+    return e1(x) - exp(-x)
 
 
 class _Stationary(Equation):
-    """(x·E₁(x))′ = E₁(x) − e^(−x) = 0."""
-
     definition = ("cost_alpha",)
 
     def value(self, x: arb) -> arb:
@@ -29,7 +34,7 @@ class _Stationary(Equation):
         return (-x).exp() * (1 - 1 / x)
 
     def residual(self, x: Real) -> Real:
-        return e1(x) - exp(-x)
+        return stationary(x)  # type: ignore[no-any-return]
 
 
 class _Alpha(SimpleRoot):
@@ -79,7 +84,7 @@ def _stepped(x: arb, height: arb, step: arb) -> arb:
     # G(x) = ∫ e^(−t)/(x + t) dt over t > 0, so its n-th Taylor coefficient is below x^(−n−1).
     with working(64):
         tail = ratio**count / (x * (1 - ratio))
-    return (whole[2, 0] + whole[2, 1] * height) / whole[2, 2] + arb(0, tail)  # type: ignore[no-any-return]
+    return (whole[2, 0] + whole[2, 1] * height) / whole[2, 2] + arb(0, tail)
 
 
 class _Beta(Real):

@@ -110,6 +110,11 @@ class _CostWin(Real):
             return None
         return (self._at_switch() or closed_win(self._r, self._theta)).exact
 
+    def _equals(self, other: Real) -> bool:
+        theta = self._theta
+        meeting = isinstance(theta, _Switch) and theta._r == self._r
+        return meeting and other._key() == cost_win(self._r - 1, theta)._key()
+
     def _relations(self) -> list[Real]:
         r, theta = self._r, self._theta
         if (polynomial := self._at_switch()) is not None:
@@ -150,14 +155,21 @@ class _Switch(Real):
     def _residual(self, theta: Real) -> Real:
         r = self._r
         if r <= MAX_CLOSED_FORM:
-            return log(1 - theta) + head(r, theta) + theta ** (r - 1)
+            return real(log(1 - theta) + head(r, theta) + theta ** (r - 1))
         return _CostWin(r, theta) - r * (1 - theta) * theta ** (r - 1)  # type: ignore[no-any-return]
 
     def _relations(self) -> list[Real]:
         return [self._residual(self)] if self._r <= MAX_CLOSED_FORM else []
 
     def _equals(self, other: Real) -> bool:
-        return other > 0 and other < 1 and self._residual(other).sign() == 0
+        if not (other > 0 and other < 1):
+            return False
+        from .curves import slope_at
+
+        # By the lemma P_r′ is zero only here, so a number that is defined as its zero is this one.
+        slope = slope_at(self._r, other)._key()
+        is_peak = any(zero._key() == slope for zero in other._relations())
+        return is_peak or self._residual(other).sign() == 0
 
     def _closed_form(self) -> Expr | None:
         # The equation is −ln(1 − θ) = q(θ), with q of degree r − 1. A linear q = c − b(1 − θ)

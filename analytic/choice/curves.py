@@ -1,12 +1,14 @@
 """The best-choice quantities as functions of free symbols, on balls and series."""
 
 from flint import arb, arb_series
-from sympy import Expr
+from sympy import Expr, Symbol
 
 from ..notation.template import Template
 from ..reals.atoms import Rule
+from ..reals.formulas import substitute
 from ..reals.jets import Jet, compose, enclose, is_finite, nan_like, variable
 from ..reals.number import Real
+from ..reals.solving.derivatives import derivative
 from .cost import MAX_CANDIDATES, MAX_CLOSED_FORM, closed_win, cost_switch, cost_win
 from .series import lerch
 
@@ -43,11 +45,25 @@ class CostCurve(Rule):
         taylor = arb_series(value + (slope + bend.integral()).integral(), prec=theta.prec)
         return compose(taylor, theta) if is_finite(taylor) else nan_like(*jets)
 
-    def displayed(self, *arguments: Expr) -> Expr:
+    def spelled_out(self, *arguments: Expr) -> Expr | None:
         r, theta = arguments
         if r.is_Integer and 0 <= r <= MAX_CLOSED_FORM:
             return closed_win(int(r), theta) if r else 1 - theta
-        return Template("cost_win({0}, {1})", "P_{{{0}}}({1})", r, theta)
+        return None
+
+    def displayed(self, *arguments: Expr) -> Expr:
+        return self.spelled_out(*arguments) or named_win(*arguments)
+
+
+def named_win(r: Expr | int, theta: Expr) -> Expr:
+    """P_r(θ), only to be printed."""
+    return Template("cost_win({0}, {1})", "P_{{{0}}}({1})", r, theta)
+
+
+def slope_at(r: int, theta: Real) -> Real:
+    """P_r′(θ), as `diff` and `argmax` build it."""
+    x = Symbol("x")
+    return substitute(derivative(cost_win(r, x), x), {x: theta})  # type: ignore[no-any-return]
 
 
 def _value_and_slope(r: int, theta: arb) -> tuple[arb, arb]:

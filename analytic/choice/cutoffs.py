@@ -1,4 +1,4 @@
-"""The least r at which falling odds are at most 1, in a number of steps that barely grows with r."""
+"""The least r at which falling odds are at most 1, in few steps however large r is."""
 
 import math
 from collections.abc import Callable

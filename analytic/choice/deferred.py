@@ -1,19 +1,28 @@
 """A quantity of a best-choice game inside a formula, where it is too long to write out."""
 
 import math
+from contextlib import suppress
+from functools import partial, reduce
+from typing import Any
 
 from flint import arb
 from sympy import Expr
 
+from ..arguments import integer
 from ..errors import AnalyticError
 from ..notation.template import Template
 from ..reals.atoms import Rule
 from ..reals.formulas import formula
-from ..reals.jets import Jet, nan_like
+from ..reals.jets import Jet, enclose, nan_like
 from ..reals.number import Number, Real, real
-from ..reals.precision import magnitude
+from ..reals.precision import ends, magnitude
+from .arithmetic import TooLong
 from .games import BestChoice, best_choice
-from .weighted import Uniform, Weighted, weighted
+from .jets import chance_over
+from .weighted import Ewens, Mallows, Uniform, Weighted, weighted
+
+#: The most curves P(N, r) whose maximum is taken on one ball.
+_MOST_CURVES = 16
 
 
 def deferred(game: BestChoice, attribute: str, *r: Number) -> Expr:
@@ -21,6 +30,11 @@ def deferred(game: BestChoice, attribute: str, *r: Number) -> Expr:
     rule = _Attribute(game, attribute)
     arguments = [game._n] * rule.finite + [game._model._theta] * rule.weighted + list(r)
     return rule(*map(formula, arguments))
+
+
+def _exactly(jet: Jet) -> Real | None:
+    plain = isinstance(jet, arb) and jet.is_exact() and abs(magnitude(jet)) < 4000
+    return real(jet.fmpq()) if plain else None
 
 
 class _Attribute(Rule):
@@ -40,12 +54,36 @@ class _Attribute(Rule):
         return real(value(*rest) if rest else value, "best_choice: the number to reject")
 
     def over(self, *jets: Jet) -> Jet:
-        if all(isinstance(x, arb) and x.is_exact() and abs(magnitude(x)) < 4000 for x in jets):
-            try:
-                return self.at(*(real(x.fmpq()) for x in jets)).ball()
-            except AnalyticError:
-                pass
+        moving = int(self.finite) if self.weighted else None
+        fixed = [_exactly(jet) for jet in jets]
+        with suppress(AnalyticError, TooLong):
+            if all(number is not None for number in fixed):
+                return self.at(*fixed).ball()  # type: ignore[arg-type]
+            if [i for i, number in enumerate(fixed) if number is None] == [moving]:
+                n = integer(fixed[0], "n", 1) if self.finite else math.inf
+                r = integer(fixed[-1], "r", 0) if self.attribute == "win_with" else None
+                return self._in_theta(n, jets[moving], r)  # type: ignore[index]
         return nan_like(*jets)
+
+    def _in_theta(self, n: Any, theta: Jet, r: int | None) -> Jet:
+        assert isinstance(self.model, Weighted)
+        kind, base = type(self.model), theta if isinstance(theta, arb) else theta[0]
+        if not base > 0 or abs(magnitude(base)) > 64 or (r is not None and r >= n):
+            return nan_like(theta)
+        # In the limit the formulas change at 1, and only one side has a fixed best r.
+        if n == math.inf and not (base > 1 if kind is Mallows else base < 1 and kind is not Ewens):
+            return nan_like(theta)
+        if r is not None:
+            return chance_over(kind, n, r, theta)
+        # The odds are monotone in θ, so the best r lies between its values at the ends.
+        cutoffs = [best_choice(n, weighted(kind, end)).reject for end in ends(base)]
+        low, high = sorted(integer(cutoff, "r") for cutoff in cutoffs)
+        if self.attribute == "reject":
+            return arb(low).union(arb(high)) if low == high or theta is base else nan_like(theta)
+        if high - low > (_MOST_CURVES if theta is base else 0):
+            return nan_like(theta)
+        curves = [chance_over(kind, n, cutoff, theta) for cutoff in range(low, high + 1)]
+        return reduce(partial(enclose, "max"), curves)
 
     def displayed(self, *arguments: Expr) -> Expr:
         slots = [f"{{{i}}}" for i in range(len(arguments))]

@@ -125,7 +125,7 @@ def optimal_strategy(statistic: Statistic, n: int, theta: Number | None = None) 
     """
     n = integer(n, "optimal_strategy: n", 1, MAX_PERMUTED)
     weights = _weights(statistic, n, theta)
-    total = sum(weights.values())
+    total = sum(weights.values(), fmpq(0))
     # For each relative order of the first k: the weight on which no record follows, and the weight
     # won after rejecting all k, by the best play and by taking the next record.
     level = {order: (weight, fmpq(0), fmpq(0)) for order, weight in weights.items() if weight}
@@ -144,7 +144,7 @@ def optimal_strategy(statistic: Statistic, n: int, theta: Number | None = None) 
                 stays, best, eager = stays + so_far[0], best + so_far[1], eager + so_far[2]
             shorter[prefix] = (stays, best, eager)
         level = shorter
-        positional.append(sum(eager for _, _, eager in level.values()))
+        positional.append(sum((eager for _, _, eager in level.values()), fmpq(0)))
     won, positional = level[()][1], positional[::-1]
     accept = [
         order for order in hires if not any(_order(order[:k]) in hires for k in range(len(order)))

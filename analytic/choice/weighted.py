@@ -42,15 +42,19 @@ class Weighted(ChoiceModel):
         return f"{self._function}({brief(self._theta)})"
 
     @abstractmethod
+    def _place(self, on: Arithmetic, n: Any, r: Any) -> Any:
+        """The chance that the best candidate comes right after the first r."""
+
+    @abstractmethod
     def _chance(self, on: Arithmetic, n: Any, r: Any) -> Any:
-        """P(n, r)."""
+        """P(n, r), for r ≥ 1."""
 
     @abstractmethod
     def _odds(self, on: Arithmetic, n: Any, r: Any) -> Any:
         """The odds of rejecting one more than r."""
 
     def _number(self, formula: str, n: Any, r: int) -> Any:
-        """`_chance` or `_odds`: exact where that is affordable, and otherwise enclosed."""
+        """One of those three: exact where that is affordable, and otherwise enclosed."""
         try:
             value = getattr(self, formula)(Exact(self._theta), n, r)
         except TooLong:
@@ -60,7 +64,7 @@ class Weighted(ChoiceModel):
         return value if is_open(value) else real(value)
 
     def _win_with(self, n: Any, r: int) -> Real | Expr:
-        return self._number("_chance", n, r)
+        return self._number("_chance" if r else "_place", n, r)
 
     def _win(self, n: Any, reject: Any) -> Real | Expr:
         return self._win_in_limit(reject()) if n == math.inf else self._win_with(n, reject())
@@ -105,8 +109,11 @@ class Ewens(Weighted):
 
     _function = "ewens"
 
+    def _place(self, on: Arithmetic, n: Any, r: Any) -> Any:
+        return on.theta / (on.theta + r) * on.no_record(r + 1, n)
+
     def _chance(self, on: Arithmetic, n: Any, r: Any) -> Any:
-        return on.no_record(1, n) if r == 0 else on.theta * on.harmonic(r, n) * on.no_record(r, n)
+        return on.theta * on.harmonic(r, n) * on.no_record(r, n)
 
     def _odds(self, on: Arithmetic, n: Any, r: Any) -> Any:
         return on.theta * on.harmonic(r + 1, n)
@@ -122,7 +129,7 @@ class Ewens(Weighted):
 
     def _win_in_limit(self, r: Number) -> Real | Expr:
         """With the fraction x rejected, the later records number Poisson(−θ ln x)."""
-        x = r if is_open(r) else real(r, "win_with: r")
+        x: Any = r if is_open(r) else real(r, "win_with: r")
         if is_open(x) or 0 < x < 1:
             return -self._theta * x**self._theta * log(x)
         integer(x, "win_with: r, if not a fraction of N between 0 and 1,", 0)
@@ -138,8 +145,11 @@ class Uniform(Ewens):
     def __repr__(self) -> str:
         return "ewens(1)"
 
+    def _place(self, on: Arithmetic, n: Any, r: Any) -> Any:
+        return on.theta / n
+
     def _chance(self, on: Arithmetic, n: Any, r: Any) -> Any:
-        return on.theta / n if r == 0 else r * on.harmonic(r, n) / n
+        return r * on.harmonic(r, n) / n
 
 
 class OpportunityCost(Weighted):
@@ -147,8 +157,11 @@ class OpportunityCost(Weighted):
 
     _function = "opportunity_cost"
 
+    def _place(self, on: Arithmetic, n: Any, r: Any) -> Any:
+        return on.power(r) / on.bracket(n)
+
     def _chance(self, on: Arithmetic, n: Any, r: Any) -> Any:
-        return (1 if r == 0 else r * on.power(r) * on.discounted(r, n)) / on.bracket(n)
+        return r * self._place(on, n, r) * on.discounted(r, n)
 
     def _odds(self, on: Arithmetic, n: Any, r: Any) -> Any:
         return on.theta * on.discounted(r + 1, n)
@@ -177,12 +190,13 @@ class Mallows(Weighted):
 
     _function = "mallows"
 
-    def _chance(self, on: Arithmetic, n: Any, r: Any) -> Any:
+    def _place(self, on: Arithmetic, n: Any, r: Any) -> Any:
         if n == math.inf:  # θ > 1
-            place = (on.theta - 1) / on.power(r + 1)
-        else:
-            place = on.power(n - r - 1) / on.bracket(n)
-        return place if r == 0 else place * on.bracket(r) * on.reciprocals(r, n)
+            return (on.theta - 1) / on.power(r + 1)
+        return on.power(n - r - 1) / on.bracket(n)
+
+    def _chance(self, on: Arithmetic, n: Any, r: Any) -> Any:
+        return self._place(on, n, r) * on.bracket(r) * on.reciprocals(r, n)
 
     def _odds(self, on: Arithmetic, n: Any, r: Any) -> Any:
         return on.reciprocals(r + 1, n) / on.theta
@@ -209,10 +223,10 @@ class Mallows(Weighted):
             return self._keeping(self._kept())
         return super()._win(n, reject)
 
-    def _keeping(self, k: int) -> Real | Expr:
+    def _keeping(self, k: Any) -> Real | Expr:
         """The limit for θ < 1 of the chance that just one of the last k is a record."""
         theta = self._theta
-        power = theta ** (k - 1) if k <= 10**4 else exp((k - 1) * log(theta))
+        power = theta ** (k - 1) if is_open(k) or k <= 10**4 else exp((k - 1) * log(theta))
         return k * power * (1 - theta)
 
     def _win_in_limit(self, r: Number) -> Real | Expr:
@@ -241,7 +255,7 @@ def weighted(kind: type[Weighted], theta: Number) -> ChoiceModel:
         return Uniform()
     if value > MAX_THETA or min(value, abs(1 - value)) * MAX_THETA < 1:
         raise InvalidInput(
-            f"{kind._function}: theta must be at most 10^1000, and no nearer than 10^-1000 to 0 or 1"
+            f"{kind._function}: theta must be at most 10^1000, and 10^-1000 or more from 0 and 1"
         )
     return kind(value)
 

@@ -177,7 +177,7 @@ def tchoukaillon_period(i: Number) -> int:
     top = fmpz(integer(i, "tchoukaillon_period: the number of bins", 0, MAX_BIN) + 1)
     period = fmpz(1)
     for power in range(1, top.bit_length()):  # each prime once for each of its powers up to i + 1
-        period *= fmpz.primorial_ui(int(top.root(power)))
+        period *= fmpz.primorial_ui(top.root(power))
     return int(period)
 
 

@@ -13,18 +13,17 @@ from flint import fmpz
 def descend(n: int, last: int | None = None) -> tuple[int, int]:
     """(k, q_k) at bin `last`, or at the board's last bin if that comes first. O(n^(1/3)) steps."""
     stop = 2 * isqrt(n) + 3 if last is None else last + 2  # a board is at most 2√n long
-    q, j = n, 2
-    # Runs begin near the cube root of n.
-    single = min(stop, _cube_root(n))
-    for divisor in range(j, single):
-        q += -q // divisor
-    j = max(j, single)
+    # Up to about twice the cube root of n, the runs are too short to be worth a jump.
+    j, minus_q = max(2, min(stop, 2 * int(fmpz(n).root(3)))), -n
+    for divisor in range(2, j):
+        minus_q -= minus_q // divisor
+    q = -minus_q
     while q and j < stop:
-        fall = -(-q // j)
-        run = (q - (fall - 1) * j - 1) // (2 * fall - 1) + 1
-        if run > stop - j:
+        less, spare = divmod(q - 1, j)
+        run = spare // (2 * less + 1) + 1
+        if j + run > stop:
             run = stop - j
-        q -= run * fall
+        q -= run * (less + 1)
         j += run
     return j - 2, q
 
@@ -41,7 +40,3 @@ def ascend(k: int, q: int) -> int:
         q += run * rise
         k -= run
     return q
-
-
-def _cube_root(n: int) -> int:
-    return int(fmpz(n).root(3))

@@ -155,7 +155,8 @@ def test_numbers_pickle():
 
 def test_digits_do_not_import_sympy():
     program = (
-        "import sys, analytic as a; a.cost_beta.digits(50); a.cost_win(3, a.cost_switch(3)).digits(9);"
+        "import sys, analytic as a; a.cost_beta.digits(50);"
+        "a.cost_win(3, a.cost_switch(3)).digits(9);"
         "a.best_choice(2).reject; a.best_choice(10**9, a.mallows(2)).win.digits(9);"
         "sys.exit('sympy' in sys.modules)"
     )

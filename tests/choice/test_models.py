@@ -5,6 +5,7 @@ from math import inf
 import mpmath
 import pytest
 import sympy
+from flint import arb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -26,6 +27,8 @@ from analytic.choice.patterns import catalan, limit_bounds
 from analytic.choice.weighted import _Enclosed
 from analytic.crosscheck import choice as second
 from analytic.reals.formulas import substitute
+from analytic.reals.precision import working
+from analytic.reals.programs import Program
 
 mp = mpmath.MPContext()
 mp.dps = 40
@@ -65,7 +68,7 @@ def test_enclosures_equal_the_sum_over_places(name, n, offset, data):
     theta = 1 + Fraction(offset**3, 70_000_001)
     ours, theirs = both(n, name, theta)
     r = data.draw(st.integers(0, n - 1))
-    assert close(_Enclosed(ours._model, "_chance", n, r), theirs.win_with(r))
+    assert close(_Enclosed(ours._model, "_chance" if r else "_place", n, r), theirs.win_with(r))
     assert close(ours.win, theirs.win)
     assert ours.reject == theirs.reject
 
@@ -84,7 +87,7 @@ def test_enclosures_equal_the_sum_over_places(name, n, offset, data):
 )
 def test_limits(name, theta):
     ours, theirs = both(inf, name, theta)
-    assert close(ours.win, mp.mpf(theirs.win * mp.one))
+    assert close(ours.win, theirs.win)
     assert ours.win_with(ours.reject) == ours.win
     if isinstance(ours.reject, int):
         assert ours.reject == theirs.reject
@@ -204,3 +207,27 @@ def test_games_pickle():
     game = best_choice(10**6, mallows("1.00001"))
     digits = game.win.digits(20)
     assert pickle.loads(pickle.dumps(game)).win.digits(20) == digits
+
+
+@pytest.mark.parametrize(
+    ("n", "name", "value"),
+    [
+        (inf, "mallows", 1.25),
+        (inf, "opportunity_cost", 0.875),
+        *((150, name, 0.96875) for name in WEIGHTED),
+    ],
+)
+def test_the_best_chance_has_the_series_of_its_values(n, name, value):
+    model, theta = getattr(analytic, name), sympy.Symbol("theta")
+    step = Fraction(1, 10**15)
+    here, before, after = (
+        best_choice(n, model(Fraction(value) + k * step)).win for k in (0, -1, 1)
+    )
+    program = Program(best_choice(n, model(theta)).win, theta)
+    with working(160):
+        height, slope = program.taylor(arb(value), 2)
+        assert abs(height - here.ball()) < 1e-30
+        assert abs(slope - ((after - before) / (2 * step)).ball()) < 1e-20
+        wide = program(arb(value, 0.004))
+        assert wide.is_finite()
+        assert wide.contains(best_choice(n, model(value + 0.0039)).win.ball())

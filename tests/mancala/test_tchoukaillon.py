@@ -17,6 +17,7 @@ from analytic import (
 )
 from analytic.crosscheck import mancala as backwards
 from analytic.mancala import congruences
+from analytic.mancala.steps import STEPS
 from analytic.reals.formulas import substitute
 
 BOARDS = [list(board) for board, _ in islice(backwards.positions(), 10_001)]
@@ -144,3 +145,9 @@ def test_a_board_prints_as_a_board():
 def test_bad_input(call):
     with pytest.raises(InvalidInput, match=r"^tchoukaillon"):
         call()
+
+
+def test_derivations_end_with_the_answer():
+    assert [step.right for step in STEPS["tchoukaillon"](17)[-7:-1]] == BOARDS[17]
+    assert STEPS["tchoukaillon_bin"](3, 17)[-1].right == 3
+    assert STEPS["tchoukaillon_period"](4)[-1].right == 60

@@ -1,0 +1,56 @@
+"""The models' sums with N and r free, as a derivation prints and checks them."""
+
+from typing import Any
+
+import sympy
+from sympy import Expr
+
+from ..notation.template import Template
+
+INDEX = sympy.Symbol("i")
+
+
+def bracket(k: Expr) -> Expr:
+    """[k] = 1 + θ + … + θ^(k−1), by name."""
+    return Template("[{0}]", "[{0}]", k)
+
+
+class Written:
+    """An `Arithmetic` of unevaluated sums."""
+
+    def __init__(self, theta: Expr) -> None:
+        self.theta = theta
+
+    def power(self, k: Expr) -> Expr:
+        return self.theta**k
+
+    def bracket(self, k: Any) -> Expr:
+        return 1 / (1 - self.theta) if k == sympy.oo else bracket(k)
+
+    def harmonic(self, a: Expr, b: Expr) -> Expr:
+        return sympy.Sum(1 / INDEX, (INDEX, a, b - 1))
+
+    def discounted(self, a: Expr, b: Expr) -> Expr:
+        return sympy.Sum(self.theta**INDEX / INDEX, (INDEX, a, b - 1)) * self.theta**-a
+
+    def reciprocals(self, a: Expr, b: Expr) -> Expr:
+        return sympy.Sum(1 / bracket(INDEX), (INDEX, a, b - 1))
+
+    def no_record(self, a: Expr, b: Expr) -> Expr:
+        return sympy.Product(INDEX / (self.theta + INDEX), (INDEX, a, b - 1))
+
+    def spelled_out(self, expression: Expr, first: Expr, last: Expr) -> Expr:
+        """Each sum or product as its part over first..last, a symbol, and its few other terms."""
+        changes = {}
+        for whole in expression.atoms(sympy.Sum, sympy.Product):
+            ((_, a, b),) = whole.limits
+            outside = [a + j for j in range(first - a)]
+            outside += [] if b == last else [last + 1 + j for j in range(b - last)]
+            core = sympy.Symbol(f"{type(whole).__name__} {whole.function}")
+            join = sympy.Add if isinstance(whole, sympy.Sum) else sympy.Mul
+            changes[whole] = join(core, *(whole.function.xreplace({INDEX: i}) for i in outside))
+        expression = expression.xreplace(changes)
+        brackets = [name for name in expression.atoms(Template) if name == bracket(name.args[-1])]
+        return expression.xreplace(
+            {name: (1 - self.theta ** name.args[-1]) / (1 - self.theta) for name in brackets}
+        )
