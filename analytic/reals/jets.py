@@ -32,7 +32,7 @@ def nan_like(*jets: Jet) -> Jet:
 
 def variable(at: arb, length: int) -> arb_series:
     """The series at + t, so that f(variable) holds the first `length` Taylor coefficients of f."""
-    return arb_series([at, 1][:length], prec=length)
+    return arb_series([at, arb(1)][:length], prec=length)
 
 
 def compose(taylor: arb_series, inner: arb_series) -> arb_series:
@@ -63,8 +63,9 @@ def _length(jets: tuple[Jet, ...]) -> int | None:
     return min((jet.prec for jet in jets if not isinstance(jet, arb)), default=None)
 
 
-def _base(jet: Jet) -> arb:
-    return jet if isinstance(jet, arb) else jet[0]  # type: ignore[no-any-return]
+def value_of(jet: Jet) -> arb:
+    """A ball itself, or a series' constant term."""
+    return jet if isinstance(jet, arb) else jet[0]
 
 
 def _monotone(function: Callable[[arb], arb]) -> Callable[[arb], arb]:
@@ -112,14 +113,14 @@ def _power_series(x: Jet, y: Jet) -> Jet:
             terms.append(choose * _whole_power(x[0], fmpz(n - j)))
             choose = choose * (n - j) // (j + 1)
         return compose(arb_series(terms, prec=x.prec), x)
-    if not _base(x) > 0:
+    if not value_of(x) > 0:
         return NAN
     return (y * x.log()).exp()
 
 
 def _divide_series(x: Jet, y: Jet) -> Jet:
     # flint would cancel a common zero, or raise.
-    return NAN if _base(y).contains(0) else x * (1 / y if isinstance(y, arb) else y.inv())
+    return NAN if value_of(y).contains(0) else x * (1 / y if isinstance(y, arb) else y.inv())
 
 
 def _sqrt(x: arb) -> arb:
@@ -144,9 +145,9 @@ def _mod(x: Jet, y: Jet) -> Jet:
 
 
 def _pick(x: Jet, y: Jet, greater: bool) -> Jet:
-    if _base(x).overlaps(_base(y)):
+    if value_of(x).overlaps(value_of(y)):
         return NAN
-    return x if (_base(x) > _base(y)) == greater else y
+    return x if (value_of(x) > value_of(y)) == greater else y
 
 
 def _integrated(name: str, derivative: Callable[[arb_series], Jet]) -> Callable[[Jet], Jet]:
@@ -193,7 +194,7 @@ def _polygamma_taylor(order: arb, x: arb, length: int) -> Jet:
 def _polygamma(order: arb, x: arb) -> arb:
     if order.is_zero():
         return _monotone(arb.digamma)(x) if x > 0 else x.digamma()
-    return _base(_polygamma_taylor(order, x, 1))
+    return value_of(_polygamma_taylor(order, x, 1))
 
 
 def _polygamma_series(order: Jet, x: Jet) -> Jet:
@@ -206,19 +207,35 @@ def _polylog(s: arb, x: arb) -> arb:
         return s.zeta() if s > 1 else NAN
     if s.is_integer() and s <= 0:  # a rational function, with its one pole at 1
         return NAN if x.contains(1) else acb(x).polylog(s).real
+    if s > 1 and x <= 1 and x.contains(1):
+        return _polylog(s, x.lower()).union(s.zeta())
     if not x < 1:
         return NAN
+    if s > 20 and (value := _polylog_of_high_order(s, x)).is_finite():
+        return value
     if s > 0:  # ∂/∂x of the Bose–Einstein integral is positive
         return _monotone(lambda point: acb(point).polylog(s).real)(x)
     return acb(x).polylog(s).real
 
 
+def _polylog_of_high_order(s: arb, x: arb) -> arb:
+    # flint's formula cancels here. By the Bose–Einstein integral, for any x < 1 and s ≥ 2 the
+    # series errs by at most n + 1 times the first term left out, the n-th.
+    total, unit = x, abs(x) * arb((1, -ctx.prec))
+    for n in range(2, ctx.prec):
+        term = _whole_power(x, fmpz(n)) / arb(n) ** s
+        if (error := (n + 1) * abs(term)) < unit:
+            return total + arb(0, error.upper())
+        total += term
+    return NAN
+
+
 def _polylog_series(s: Jet, x: Jet) -> Jet:
-    if not _base(x) < 1:
+    if not value_of(x) < 1:
         return NAN
     if isinstance(x, arb):
-        terms = acb_series.polylog(acb_series(s, prec=s.prec), acb(x)).coeffs()
-        return arb_series([term.real for term in terms], prec=s.prec)
+        series = acb_series.polylog(acb_series(s, prec=s.prec), acb(x))
+        return arb_series([term.real for term in series.coeffs()], prec=s.prec)
     if not isinstance(s, arb):
         return NAN
     if x[0].contains(0):

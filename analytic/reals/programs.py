@@ -12,7 +12,7 @@ from ..arguments import brief
 from ..errors import InvalidInput
 from .atoms import Quantity, Rule
 from .formulas import parts_of, substitute
-from .jets import Jet, enclose, is_finite, nan_like, variable
+from .jets import Jet, enclose, is_finite, nan_like, value_of, variable
 from .number import Real
 
 
@@ -100,9 +100,15 @@ def _product(*factors: Jet) -> Jet:
     return reduce(mul, factors) if all(map(is_finite, factors)) else nan_like(*factors)
 
 
+def _extreme(name: str, *jets: Jet) -> Jet:
+    # Starting from the likely winner, a tie between two losers is never taken for a kink.
+    ranked = sorted(jets, key=lambda jet: value_of(jet).mid(), reverse=name == "max")
+    return reduce(partial(enclose, name), ranked)
+
+
 _FOLDS: dict[str, Callable[..., Jet]] = {
     "add": lambda first, *rest: sum(rest, first),
     "multiply": _product,
-    "min": lambda *jets: reduce(partial(enclose, "min"), jets),
-    "max": lambda *jets: reduce(partial(enclose, "max"), jets),
+    "min": partial(_extreme, "min"),
+    "max": partial(_extreme, "max"),
 }

@@ -16,7 +16,7 @@ from ..krawczyk import Cell
 from ..number import Rational, Real
 from ..precision import working
 from ..programs import Program
-from .equalities import with_signs
+from .equalities import is_tame, with_signs
 from .ranges import End, is_point, place, size, span
 
 MAX_BOXES = 30_000
@@ -81,13 +81,13 @@ class Region:
             f = formula(1)
         program, checks = Program(f, *self.variables), [Program(s, *self.variables) for s in sides]
         if signs == (-1, 1):  # without a zero, a continuous f has the sign that it has at one point
-            centre = self.point([high / 2 for _, high in self._cube])
-            if not (side := self.value(f, centre).sign()):
-                return centre
+            first = self.point([high / 2 for _, high in self._cube])
+            if not (side := self.value(f, first).sign()):
+                return first
             point = self.counterexample(side * f, (1,), sides)
             if point is None or not self.value(f, point).sign():
                 return point
-            where = f"{self.name(centre)} and {self.name(point)}"
+            where = f"{self.name(first)} and {self.name(point)}"
             raise Undecided(f"the sides change order between {where}, but no exact tie was found")
         queue: deque[tuple[Cell, bool]] = deque([(self._cube, False)])
         budget = MAX_BOXES // (40 if any(g.has(Quantity) for g in sides) else 1)
@@ -143,4 +143,8 @@ class Region:
         signed = with_signs(f, self.ranges)
         # sympy takes the signs of irrational constants from floating point.
         is_exact = all(n.is_Rational for n in sympy.preorder_traversal(f) if n.is_number)
-        return is_exact and any(g.is_nonnegative for g in (signed, sympy.factor(signed)))
+        return (
+            is_exact
+            and is_tame(f)
+            and any(g.is_nonnegative for g in (signed, sympy.factor(signed)))
+        )

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import lru_cache
+from itertools import permutations
 
 import sympy
 from flint import arb, fmpq, fmpz_mat, fmpz_poly
@@ -9,12 +11,15 @@ from sympy import Expr
 
 from ...errors import AnalyticError
 from ..algebraic import real_roots
+from ..atoms import Quantity
 from ..closed_forms import simplest_between
+from ..effort import bounded
 from ..formulas import substitute
 from ..number import Rational, Real
 from ..operations import ZERO, apply
 from ..precision import ends, magnitude
 from ..special import PI, E
+from .equalities import is_tame
 
 #: Functions that may take a root to a simple number, each with its inverse.
 _DISGUISES: list[tuple[Callable[[arb], arb], Callable[[Real], Real]]] = [
@@ -61,12 +66,67 @@ def _quadratic(ball: arb) -> list[Real]:
     return [root for root in real_roots(polynomial) if root.ball().overlaps(ball)]
 
 
+@lru_cache(maxsize=64)
 def solved(f: Expr, x: Expr) -> list[Real]:
     """The real numbers among sympy's solutions of f = 0, on either branch of Lambert's W."""
+    if not _looks_solvable(f, x):
+        return []
+    options = {"check": False, "simplify": False, "cubics": False, "quartics": False}
     numbers = []
-    for solution in sympy.solve(f, x, check=False, simplify=False, cubics=False, quartics=False):
+    solutions = bounded(lambda: _by_lambert(f, x), 300_000)
+    if not solutions and is_tame(f):
+        solutions = bounded(lambda: sympy.solve(f, x, **options), 400_000)
+    for solution in solutions or ():
         lower = {w: sympy.LambertW(w.args[0], -1) for w in solution.atoms(sympy.LambertW)}
         for guess in dict.fromkeys((solution, solution.xreplace(lower))):
             with suppress(AnalyticError):
                 numbers.append(substitute(guess, {}))
     return numbers
+
+
+def _by_lambert(f: Expr, x: Expr) -> list[Expr]:
+    """The solution of a + (c + d·x)·e^(kx) = 0, or of an equation that comes to it."""
+    logarithms = [log for log in f.atoms(sympy.log) if log.has(x)]
+    if len(logarithms) == 1 and x not in (slope := logarithms[0].args[0].diff(x)).free_symbols:
+        y = sympy.Dummy()
+        inverse = sympy.expand(x + (sympy.exp(y) - logarithms[0].args[0]) / slope)
+        found = _by_lambert(f.xreplace({logarithms[0]: y}).xreplace({x: inverse}), y)
+        return [inverse.xreplace({y: solution}) for solution in found]
+    lines: dict[Expr, list[tuple[int, Expr]]] = {}
+    for term in sympy.Add.make_args(sympy.expand(f.as_numer_denom()[0])):
+        constant, rest = term.as_independent(x, as_Add=False)
+        rate, degree = sympy.S.Zero, 0
+        for base, power in (factor.as_base_exp() for factor in sympy.Mul.make_args(rest)):
+            if base == x and power.is_Integer:
+                degree += int(power)
+            elif not base.has(x) and not (power / x).has(x):
+                rate += sympy.log(base) * power / x
+            elif base != 1:
+                return []
+        lines.setdefault(rate, []).append((degree, constant))
+    if len(lines) != 2:
+        return []
+    least = min(degree for line in lines.values() for degree, _ in line)
+    for (low, first), (high, second) in permutations(lines.items()):
+        k = high - low
+        (a, b), (c, d) = (
+            [sympy.Add(*(c for degree, c in line if degree == least + j)) for j in (0, 1)]
+            for line in (first, second)
+        )
+        if (
+            b == 0 and d != 0 and all(n <= least + 1 for n, _ in (*first, *second))
+        ):  # (x + c/d)·e^(kx) = −a/d
+            return [sympy.LambertW(-a * k * sympy.exp(k * c / d) / d) / k - c / d]
+    return []
+
+
+def _looks_solvable(f: Expr, x: Expr) -> bool:
+    """Whether sympy stands a chance. It is slow to give up on the likes of cos x = x."""
+    calls = {call for call in f.atoms(sympy.Function) if call.has(x)}
+    is_nested = any(inner != call and call.has(inner) for call in calls for inner in calls)
+    if f.has(Quantity) or (is_nested and f.count(x) > 1):
+        return False
+    if any(power.exp.is_Rational and abs(power.exp) > 50 for power in f.atoms(sympy.Pow)):
+        return False
+    is_exponential = all(isinstance(call, sympy.exp | sympy.log) for call in calls)
+    return is_exponential or not f.xreplace({call: sympy.Dummy() for call in calls}).has(x)

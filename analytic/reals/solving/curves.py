@@ -5,12 +5,11 @@ from contextlib import suppress
 from functools import cached_property
 
 import sympy
-from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
+from flint import arb, arb_poly, fmpq, fmpq_poly
 from sympy import Expr
 
 from ...errors import AnalyticError
 from ..atoms import Quantity
-from ..effort import bounded
 from ..formulas import substitute
 from ..newton import Equation, SimpleRoot
 from ..number import Real
@@ -18,6 +17,7 @@ from ..precision import precisions, working
 from ..programs import Program
 from .candidates import lookalikes, solved
 from .derivatives import derivative
+from .extents import Extents
 
 #: A rational function of higher degree is treated like any other formula.
 MAX_DEGREE = 150
@@ -31,6 +31,7 @@ class Curve(Equation):
         self.definition = ("formula", f.xreplace({x: sympy.Symbol("x")}))
         self.effort = self.program.effort
         self.is_opaque = bool(f.has(Quantity))
+        self.is_steep = not self.is_opaque and bool(f.has(sympy.exp, sympy.gamma, sympy.sinh))
 
     def value(self, x: arb) -> arb:
         return self.program(x)  # type: ignore[no-any-return]
@@ -46,6 +47,11 @@ class Curve(Equation):
     def derived(self) -> "Curve":
         """The derivative."""
         return Curve(derivative(self.f, self.x), self.x)
+
+    @cached_property
+    def extents(self) -> Extents:
+        """Its bounds over very wide stretches."""
+        return Extents(self.f, self.x)
 
     def bounds(self, box: arb, order: int) -> tuple[arb, arb]:
         """Balls around f and f′ on the box, by Taylor's theorem with Lagrange's remainder."""
@@ -79,7 +85,7 @@ class Curve(Equation):
         return False
 
     def numerator(self) -> fmpq_poly | None:
-        """If f is a rational function over ℚ, a polynomial with the same zeros where f is defined."""
+        """If f is a rational function over ℚ, a polynomial with the same zeros."""
         fraction = _fraction(self.f, self.x)
         return None if fraction is None else fraction[0]
 
@@ -132,11 +138,10 @@ class Root(SimpleRoot):
         return False
 
     def _guesses(self) -> Iterator[Real]:
-        with working(max(ctx.prec, 256)):
+        with working(256):
             guesses = list(lookalikes(self.ball()))
         yield from guesses
-        if not self.equation.is_opaque:
-            yield from bounded(lambda: solved(self.equation.f, self.equation.x), 600_000) or ()
+        yield from solved(self.equation.f, self.equation.x)
 
     def _closed_form(self) -> Expr | None:
         return next((guess.exact for guess in self._guesses() if self._is(guess)), None)

@@ -16,8 +16,18 @@ from .derivatives import derivative
 from .ranges import End, between
 
 
+def is_tame(f: Expr) -> bool:
+    """Whether sympy can make a dense polynomial of f without exhausting the memory."""
+    exponents = (power.exp for power in f.atoms(sympy.Pow, sympy.exp))
+    return all(
+        max(abs(n.p), n.q) <= 500 for exponent in exponents for n in exponent.atoms(sympy.Rational)
+    )
+
+
 def is_identity(f: Expr, x: Expr, low: End, high: End) -> bool:
     """Whether algebra proves f = 0 on the open range, inside which each part of f is analytic."""
+    if f == 0 or not is_tame(f):
+        return bool(f == 0)
     point = between(low, high)
     # f is zero if it is so at one point and its derivative is zero throughout.
     for _ in range(1 if f.has(Quantity) else 3):
@@ -79,4 +89,4 @@ def with_signs(f: Expr, ranges: Sequence[tuple[Expr, End, End]]) -> Expr:
 
 def is_identity_on_box(f: Expr, ranges: Sequence[tuple[Expr, End, End]]) -> bool:
     """Whether algebra proves f = 0 on a box on which it is defined."""
-    return bool(bounded(lambda: vanishes(with_signs(f, ranges))))
+    return is_tame(f) and bool(bounded(lambda: vanishes(with_signs(f, ranges))))

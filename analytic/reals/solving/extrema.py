@@ -8,21 +8,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-import sympy
 from flint import arb, fmpq
 from sympy import Expr
 
 from ...errors import InvalidInput, Undecided
-from ..formulas import rational
+from ..effort import bounded
+from ..formulas import formula, rational
+from ..identities import vanishes
 from ..number import Rational, Real
 from ..operations import Applied
 from ..precision import magnitude, working
+from .candidates import lookalikes
 from .curves import Curve, simplified
+from .equalities import is_tame
 from .germs import Germ
 from .limits import beside
-from .pieces import Piece, corners, pieces, value_at
-from .ranges import End, between, bits_for, inside, is_point, place, shown
-from .signs import Stretch, Survey
+from .pieces import Piece, corners, may_jump, pieces, value_at
+from .ranges import End, Stretch, between, bits_for, inside, is_point, place, shown
+from .signs import Survey
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Summit:
     def __init__(self, f: Expr, x: Expr, low: End, high: End, side: int, locate: bool) -> None:
         self._f, self._x, self._side = side * f, x, side
         self._word, self._range = "greatest" if side > 0 else "least", shown(low, high)
+        self._ends = (low, high)
         self._peaks: list[_Peak] = []
         #: Limits that the formula approaches without taking them, each with its place.
         self._limits: list[tuple[End, Real]] = []
@@ -85,22 +89,23 @@ class Summit:
     def _climb(self, piece: Piece, level: fmpq | None, weak: bool) -> None:
         curve = Curve(piece.smooth(self._f), self._x)
         bar = None if level is None else Curve(curve.f - rational(level), self._x)
+        for end in (piece.low, piece.high):
+            self._approach(curve, bar, end, between(piece.low, piece.high))
         for stretch in Survey(curve.derived, bar, weak).over(piece.low, piece.high):
             low, high = stretch.low, stretch.high
             if stretch.sign is None:
                 self._doubts.append(stretch)
-            elif stretch.sign == 0 and low is high and isinstance(low, Real):
+                return
+            if stretch.sign == 0 and low is high and isinstance(low, Real):
                 self._add(low, curve.f)
             elif stretch.sign == 0:
                 middle = between(low, high)
                 self._add(middle, curve.f)
                 self._add(between(middle, high), curve.f)
-        for end in (piece.low, piece.high):
-            self._approach(curve, bar, end, between(piece.low, piece.high))
 
     def _approach(self, curve: Curve, bar: Curve | None, end: End, middle: Rational) -> None:
         """Take account of the limit at an end of a piece, unless that is the value there."""
-        if any(peak.point is end for peak in self._peaks) and not _may_jump(self._f):
+        if any(peak.point is end for peak in self._peaks) and not may_jump(self._f):
             return
         if found := beside(curve.f, self._x, end, middle, Germ.limit):
             limit = found[0]
@@ -152,10 +157,29 @@ class Summit:
                 best, is_ordered = Applied("max", best, peak.value), False
         return best if self._side > 0 else -best
 
+    def _is_mirrored(self) -> bool:
+        """Whether the two highest peaks tie because a reflection maps f to itself.
+
+        The image of the higher peak is then as high, so it can only be the other one.
+        """
+        if len(self._peaks) != 2 or not is_tame(self._f):
+            return False
+        points, (low, high) = [peak.point for peak in self._peaks], self._ends
+        with working(192):
+            centre = next(lookalikes(points[0].ball() + points[1].ball()), None)
+        if centre is None or not all(low <= centre - p <= high and centre != 2 * p for p in points):
+            return False
+        image = self._f.xreplace({self._x: formula(centre) - self._x})
+        with suppress(InvalidInput):
+            for point in points:
+                value_at(image, self._x, point)
+            return bool(bounded(lambda: vanishes(self._f - image), 300_000))
+        return False
+
     def point(self) -> Real:
         """The only point where f takes it."""
-        best = self._peaks[:1]
-        for peak in self._peaks[1:]:
+        best = self._peaks if self._is_mirrored() else self._peaks[:1]
+        for peak in self._peaks[len(best) :]:
             try:
                 order = (peak.value - best[0].value).sign()
             except Undecided:
@@ -171,14 +195,6 @@ class Summit:
                 f"such as {listed}; narrow the range"
             )
         return best[0].point
-
-
-def _may_jump(f: Expr) -> bool:
-    """Whether f may be discontinuous where it is defined, by a step or by 0⁰."""
-    powers = (power for power in f.atoms(sympy.Pow) if power.exp.free_symbols)
-    return bool(
-        f.has(sympy.floor, sympy.ceiling, sympy.Mod) or any(not p.base.is_positive for p in powers)
-    )
 
 
 def _samples(curve: Curve, piece: Piece, count: int) -> Iterator[tuple[arb, Real]]:

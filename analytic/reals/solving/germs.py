@@ -181,7 +181,7 @@ class Germ:
             raise Undecided("a logarithm of what is not positive")
         large = self.window.germ(self.scale.logarithm())
         if not self.terms:
-            return large + enclose("log", self.errors[0][1])
+            return large + arb(enclose("log", self.errors[0][1]))
         c, small, reach = self._relative()
         return large + small.series(
             lambda k: Rational(fmpq((-1) ** (k + 1), k)) if k else apply("log", c),

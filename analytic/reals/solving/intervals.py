@@ -9,8 +9,8 @@ from typing import Any, Literal
 from flint import arb, fmpq
 from sympy import Expr
 
-from ...arguments import brief
 from ...errors import InvalidInput, Undecided
+from ..atoms import Quantity
 from ..formulas import formula, substitute
 from ..number import Number, Rational, Real
 from ..precision import working
@@ -18,7 +18,7 @@ from ..programs import Program
 from .boxes import Region
 from .curves import Curve, simplified
 from .equalities import is_identity, is_identity_on_box
-from .pieces import Piece, corners, pieces, value_at
+from .pieces import Piece, corners, may_jump, pieces, value_at
 from .ranges import End, between, bits_for, end, inside, is_point, place, span
 from .zeros import chart
 
@@ -71,15 +71,18 @@ class _Claim:
         self.signs = _SIGNS[relation.replace(">", "<")]
         self._gap = Program(self.gap, *self.variables)
 
-    def _refuted(self, *point: Real) -> Finding:
+    def _refuted(self, *point: Real, is_tie: bool = False) -> Finding:
         values = dict(zip(self.variables, point, strict=True))
-        left, right = (substitute(side, values) for side in self.sides)
         where = ", ".join(f"{x} = {place(value)}" for x, value in values.items())
-        if self.relation != "==" and substitute(self.gap, values).sign() == 0:
+        gap = substitute(self.gap, values)
+        if is_tie or gap.sign() == 0:
             return Finding("refuted", f"at {where} the two sides are equal", point)
-        shown = f"the left side is {brief(left)} and the right side is {brief(right)}"
-        if brief(left) == brief(right):
-            shown = f"the two sides differ by {abs(substitute(self.gap, values)).digits(3)}"
+        left, right = (substitute(side, values) for side in self.sides)
+        shown = f"the left side is {place(left)} and the right side is {place(right)}"
+        with working(50):
+            is_close = left.ball().overlaps(right.ball())
+        if is_close:
+            shown = f"the two sides differ by {abs(gap).digits(3)}"
         return Finding("refuted", f"at {where} {shown}", point)
 
     def _fails_at(self, point: Sequence[Real], bits: int = 96) -> bool:
@@ -111,12 +114,12 @@ class _Claim:
                 if stretch.low is not stretch.high or isinstance(stretch.low, float):
                     return self._refuted(between(stretch.low, stretch.high))
                 if stretch.sign or self.relation == "!=":
-                    return self._refuted(simplified(stretch.low))
+                    return self._refuted(simplified(stretch.low), is_tie=not stretch.sign)
                 touching = stretch.low  # a crossing has a rounder counterexample just after it
             elif touching is not None:
                 break
         if touching is not None:
-            return self._refuted(simplified(touching))
+            return self._refuted(simplified(touching), is_tie=True)
         if doubt:
             raise doubt.undecided()
         if undefined:
@@ -137,6 +140,8 @@ class _Claim:
         for point in corners(found):
             for side in self.sides:
                 value_at(side, x, point)
+            if is_proved and not may_jump(self.gap) and not self.gap.has(Quantity):
+                continue  # by continuity
             try:
                 if value_at(self.gap, x, point).sign():
                     return self._refuted(point)

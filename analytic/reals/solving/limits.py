@@ -14,13 +14,13 @@ from ...errors import AnalyticError, Undecided
 from ..atoms import Quantity
 from ..formulas import parts_of, substitute
 from ..number import Rational, Real
-from ..operations import ONE, apply, is_whole
+from ..operations import ONE, apply, is_whole, multiply
 from ..precision import working
 from ..programs import Program
-from ..special import EULER_GAMMA, PI
+from ..special import EULER_GAMMA, PI, E
 from .derivatives import abstracted, derivative
 from .germs import Cancelled, Germ, Window
-from .ranges import End, between, inside, size
+from .ranges import End, decimal_between, inside, size
 from .scales import Scale
 
 Result = TypeVar("Result")
@@ -29,6 +29,9 @@ MAX_TERMS = 24
 #: The windows tried are 2 to the minus these powers wide, relative to the first.
 _HALVINGS = (0, 1, 3, 6, 20, 80, 400, 2000)
 _HALF = Rational(fmpq(1, 2))
+_RIGHT_ANGLE: Real = PI / 2
+_ROOT_PI: Real = apply("sqrt", PI)
+_ROOT_TWO_PI: Real = apply("sqrt", 2 * PI)
 
 
 def beside(
@@ -63,9 +66,7 @@ def beside(
                 continue
         if isinstance(point, float):
             return answer, -side / width
-        edge = between(*sorted((point + side * width / 2, point + side * width)))._rational
-        assert edge is not None
-        return answer, edge
+        return answer, decimal_between(point + side * width / 2, point + side * width)
     return None
 
 
@@ -84,7 +85,8 @@ class _Expansion:
 
     def _call(self, f: Expr) -> Germ:
         if isinstance(f, Quantity):
-            return self._smooth(f)
+            plain = f.rule.spelled_out(*f.args)
+            return self._smooth(f) if plain is None else self.of(plain)
         name, arguments = parts_of(f)
         u, v = arguments[0], arguments[-1]
         match name:
@@ -117,6 +119,8 @@ class _Expansion:
                 return self.of(sympy.Mul(*((u - j) / (j + 1) for j in range(v))))
             case "choose":
                 return self.of(sympy.gamma(u + 1) / sympy.gamma(v + 1) / sympy.gamma(u - v + 1))
+        if name == "lambert_w" and (root := self._branch_point(u, 1 + 2 * int(v))) is not None:
+            return root
         with suppress(Cancelled):
             limit = self.of(v).limit()
             if isinstance(limit, float):
@@ -140,13 +144,15 @@ class _Expansion:
                 decay = (germ * (-2 * side)).exp()
                 return (decay - 1) / (decay + 1) * -side
             case "atan":
-                return -self.of(sympy.atan(1 / u, evaluate=False)) + PI * fmpq(side, 2)
+                return -self.of(sympy.atan(1 / u, evaluate=False)) + multiply(
+                    _RIGHT_ANGLE, Rational(fmpq(side))
+                )
             case "erf":
                 tail = enveloping(
                     germ.power(-2 * ONE),
                     lambda k: fmpq(factorial(2 * k), factorial(k) * (-4) ** k),
                 )
-                return tail * (-germ * germ).exp() / (germ * -apply("sqrt", PI)) + side
+                return tail * (-germ * germ).exp() / (germ * -_ROOT_PI) + side
             case "e1" if side > 0:
                 tail = enveloping(germ.power(-ONE), lambda k: (-1) ** k * factorial(k))
                 return tail * (-germ).exp() / germ
@@ -156,7 +162,7 @@ class _Expansion:
                     lambda k: fmpq.bernoulli(2 * k + 2) / ((2 * k + 2) * (2 * k + 1)),
                 )
                 stirling = (germ - _HALF) * germ.log() - germ + tail / germ
-                return stirling.exp() * apply("sqrt", 2 * PI)
+                return stirling.exp() * _ROOT_TWO_PI
             case "polygamma" if side > 0 and order.is_Integer:
                 n = int(order)
                 tail = enveloping(
@@ -166,8 +172,8 @@ class _Expansion:
                     ),
                 )
                 rest = (tail / germ + fmpq(factorial(n), 2)) * germ.power(ONE * (-n - 1))
-                lead = germ.power(ONE * -n) * factorial(n - 1) if n else -germ.log()
-                return (lead + rest) * (-1) ** (n + 1)
+                lead: Germ = germ.power(ONE * -n) * factorial(n - 1) if n else -germ.log()
+                return (lead + rest) * (1 if n % 2 else -1)
         return None
 
     def _singular(self, name: str, order: Expr, u: Expr, limit: Real) -> Germ | None:
@@ -177,8 +183,8 @@ class _Expansion:
             case "asin" | "acos" if abs(limit) == 1:
                 side = limit.sign()
                 angle = self.of(sympy.asin(sympy.sqrt((1 - side * u) / 2))) * 2
-                arcsine = (-angle + PI / 2) * side
-                return arcsine if name == "asin" else -arcsine + PI / 2
+                arcsine = (-angle + _RIGHT_ANGLE) * side
+                return arcsine if name == "asin" else -arcsine + _RIGHT_ANGLE
             case "gamma" if -100 < limit <= 0 and is_whole(limit):
                 return self.of(sympy.gamma(u + 1)) / germ
             case "polygamma" if -100 < limit <= 0 and is_whole(limit):
@@ -197,6 +203,17 @@ class _Expansion:
                 slope = arb_series([reach, 1], prec=2).zeta(deflate=True)[1]
                 return (germ - 1).power(-ONE) + (germ - 1) * slope + EULER_GAMMA
         return None
+
+    def _branch_point(self, u: Expr, side: int) -> Germ | None:
+        """Lambert's W where its argument tends to −1/e."""
+        room = self.of(u) * E + 1
+        if room.scale.growth >= 0:
+            return None
+        # For w = W + 1, that is ∫ s·eˢ ds from 0 to w, or w²e^θ/2 with θ between 0 and w.
+        p = (room * 2).power(_HALF)
+        if not (reach := p.values().abs_upper()) < 0.7:
+            raise Undecided("too far from the branch point")
+        return p * (side * arb(0, reach).exp()) - 1
 
     def _smooth(self, f: Expr) -> Germ:
         """Taylor's theorem at the argument's limit; or else just a ball around the values."""

@@ -10,7 +10,7 @@ from ...errors import InvalidInput
 from ...notation.template import Template
 from ..atoms import Rule
 from ..formulas import formula, substitute
-from ..jets import Jet, is_finite, nan_like, variable
+from ..jets import Jet, is_finite, nan_like, value_of, variable
 from ..number import Real, is_open
 from ..precision import NAN, working
 from ..programs import Program
@@ -33,7 +33,9 @@ _LATEX = {
 
 def answer(name: str, f: Expr, x: Expr, a: Any, b: Any) -> Any:
     """What the function of this name returns."""
-    ends = [e if is_open(e) else end(e, f"the {w} end") for e, w in ((a, "lower"), (b, "upper"))]
+    ends: list[Any] = [
+        e if is_open(e) else end(e, f"the {w} end") for e, w in ((a, "lower"), (b, "upper"))
+    ]
     in_ends = set().union(*(e.free_symbols for e in ends if is_open(e)))
     if x in in_ends:
         raise InvalidInput(f"the ends of the range can't depend on the variable {x} itself")
@@ -67,6 +69,7 @@ class Dependent(Rule):
         self._equation = Program(f if name == "root" else derivative(height, x), x, *free)
         self._ends = [Program(e, *free) for e in self.ends if not e.is_infinite]
         self.effort = min(self._height.effort, Rule.effort)
+        self._recent: dict[object, list[tuple[arb, arb]] | None] = {}
 
     def at(self, *arguments: Real) -> Real:
         values = dict(zip(self.free, arguments, strict=True))
@@ -86,12 +89,18 @@ class Dependent(Rule):
         return Template(self.name + "({0}, {1}, {2}, {3})", latex, f, x, a, b)
 
     def over(self, *jets: Jet) -> Jet:
-        balls = [_value(jet) for jet in jets]
+        balls = [value_of(jet) for jet in jets]
         ends = [program(*jets) for program in self._ends]
-        if len(ends) < 2 or not _value(ends[0]) < _value(ends[1]):
+        if len(ends) < 2 or not value_of(ends[0]) < value_of(ends[1]):
             return nan_like(*jets)
-        with working(min(ctx.prec, 128)):
-            brackets = self._brackets(_value(ends[0]), _value(ends[1]), balls)
+        # A caller asks for the value and the series on the same balls, one after the other.
+        key = tuple((ball.mid().man_exp(), ball.rad().man_exp()) for ball in balls)
+        if (key, ctx.prec) not in self._recent:
+            self._recent = dict(list(self._recent.items())[-3:])
+            with working(min(ctx.prec, 128)):
+                found = self._brackets(value_of(ends[0]), value_of(ends[1]), balls)
+            self._recent[key, ctx.prec] = found
+        brackets = self._recent[key, ctx.prec]
         if brackets is None or (self.name == "root" and len(brackets) != 1):
             return nan_like(*jets)
         points = [self._follow(box, slope, jets) for box, slope in brackets]
@@ -100,8 +109,10 @@ class Dependent(Rule):
         heights = [(self._height(point, *jets), point) for point in (*points, *ends)]
         if not all(is_finite(height) for height, _ in heights):
             return nan_like(*jets)
-        best, point = max(heights, key=lambda pair: _value(pair[0]).lower())
-        rivals = [_value(h) for h, _ in heights if h is not best and not _value(h) < _value(best)]
+        best, point = max(heights, key=lambda pair: value_of(pair[0]).lower())
+        rivals = [
+            value_of(h) for h, _ in heights if h is not best and not value_of(h) < value_of(best)
+        ]
         if self.name.startswith("arg") or not isinstance(best, arb):
             if rivals:
                 return nan_like(*jets)
@@ -160,7 +171,7 @@ class Dependent(Rule):
 
     def _follow(self, box: arb, slope: arb, jets: tuple[Jet, ...]) -> Jet:
         """The jet of the equation's root in the box, by the implicit function theorem."""
-        balls = [_value(jet) for jet in jets]
+        balls = [value_of(jet) for jet in jets]
         for _ in range(200):
             fresh = self._equation(variable(box, 2), *balls)[1]
             slope = slope.intersection(fresh) if fresh.is_finite() else slope
@@ -175,7 +186,3 @@ class Dependent(Rule):
         for k in range(1, length):  # the root's k-th coefficient cancels the equation's
             terms.append(-self._equation(arb_series(terms, prec=k + 1), *jets)[k] / slope)
         return arb_series(terms, prec=length) if length else box
-
-
-def _value(jet: Jet) -> arb:
-    return jet if isinstance(jet, arb) else jet[0]  # type: ignore[no-any-return]

@@ -35,7 +35,7 @@ class Piece:
 
 
 def pieces(formulas: list[Expr], x: Expr, low: End, high: End) -> list[Piece]:
-    """The pieces of a range, in order. It refuses a range with a stretch where a part is undefined."""
+    """The pieces of a range, in order. A stretch where a part is undefined is refused."""
     found = [Piece(low, high)]
     for node in _calls(formulas, x):
         name, arguments = ("", node.args) if isinstance(node, Quantity) else parts_of(node)
@@ -156,3 +156,12 @@ def corners(found: list[Piece]) -> list[Real]:
     """The finite ends of the pieces."""
     points = [found[0].low, *(piece.high for piece in found)]
     return [point for point in points if isinstance(point, Real)]
+
+
+def may_jump(f: Expr) -> bool:
+    """Whether f may be discontinuous where it is defined, by a step or by 0⁰."""
+    powers = (power for power in f.atoms(sympy.Pow) if power.exp.free_symbols)
+    return bool(
+        f.has(sympy.floor, sympy.ceiling, sympy.Mod, sympy.binomial)
+        or any(not p.base.is_positive for p in powers)
+    )

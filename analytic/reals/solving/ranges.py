@@ -1,6 +1,7 @@
 """The ends of a range, which may be infinite, and points and balls between them."""
 
 import math
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from flint import arb, fmpq
@@ -15,6 +16,25 @@ End: TypeAlias = Real | float
 
 #: A finite end other than 0 lies between 2 to the minus this power and 2 to this power in size.
 MAX_END_BITS = 40_000
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The sign of a formula between two ends, or at a point if they are one object.
+
+    The sign 0 means that it is zero throughout, and None that nothing was proved.
+    """
+
+    low: End
+    high: End
+    sign: int | None
+    reason: str = ""
+
+    def undecided(self) -> Undecided:
+        """The error that reports a stretch with no proved sign."""
+        low, high = place(self.low), place(self.high)
+        where = f"near {low}" if low[:12] == high[:12] else f"on {shown(self.low, self.high)}"
+        return Undecided(f"can't settle what happens {where}: {self.reason}")
 
 
 def end(value: Any, what: str) -> End:
@@ -45,9 +65,12 @@ def shown(low: End, high: End) -> str:
 
 def place(point: End) -> str:
     """A point as a message shows it."""
-    if isinstance(point, Real) and point._rational is not None and len(str(point)) > 12:
-        return point.digits(15)
-    return brief(point)
+    if isinstance(point, float) or point._rational is None or point._rational.q == 1:
+        return brief(point)
+    if (point._rational * 10**15).q != 1 and len(str(point)) <= 12:
+        return str(point)
+    digits, mark, exponent = point.digits(15).partition("e")
+    return digits.rstrip("0").rstrip(".") + mark + exponent if "." in digits else digits
 
 
 def inside(low: End, high: End) -> tuple[fmpq, fmpq]:
@@ -82,12 +105,19 @@ def size(fraction: fmpq) -> int:
 
 def between(low: End, high: End) -> Rational:
     """A short decimal strictly inside a range of positive length, near its middle."""
-    left, right = inside(low, high)
+    return Rational(decimal_between(low, high))
+
+
+def decimal_between(one: End, other: End) -> fmpq:
+    """The same as a fraction, for ends in either order."""
+    left, right = inside(*sorted((one, other)))
     middle, length = (left + right) / 2, right - left
     step = fmpq(10) ** (size(length) * 30103 // 100000 + 2)
-    while abs((point := (middle / step).round() * step) - middle) > length * fmpq(2, 5):
+    while abs((point := (middle / step + fmpq(1, 2)).floor() * step) - middle) > length * fmpq(
+        2, 5
+    ):
         step /= 10
-    return Rational(point)
+    return point
 
 
 def span(low: fmpq, high: fmpq) -> arb:
@@ -112,5 +142,5 @@ def cuts(low: fmpq, high: fmpq) -> list[fmpq]:
     if high > 2**10 * (1 + abs(low)):
         return cuts(1 + abs(low), high)
     step = fmpq(2) ** (size(high - low) - 8)
-    middle = ((low + high) / (2 * step)).floor()
-    return [(middle + offset) * step for offset in (0, 13, -22)]
+    steps = ((low + high) / (2 * step)).floor()
+    return [(steps + offset) * step for offset in (0, 13, -22)]

@@ -4,48 +4,28 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-import sympy
-from flint import arb, fmpq
-from sympy import Expr
+from flint import arb, fmpq, fmpz
 
-from ...errors import AnalyticError, Undecided
+from ...errors import AnalyticError
 from ..algebraic import real_roots
-from ..effort import bounded
 from ..number import Rational, Real
 from ..operations import ZERO
 from ..precision import ends, working
 from .candidates import lookalikes
 from .curves import Curve, Root
 from .equalities import is_identity
+from .extents import INFINITY
+from .factors import proper_factors, without_exponentials
 from .germs import Germ
 from .limits import beside
-from .ranges import End, between, bits_for, cuts, place, shown, size, span
+from .ranges import End, Stretch, between, bits_for, cuts, decimal_between, size, span
 
 MAX_CELLS = 200_000
 #: A cell that involves a game's quantity, a sum or an integral counts as this many.
 _OPAQUE_COST = 40
-#: After this many halvings a cell is searched for a multiple root; after the second, given up.
-_SUSPICIOUS, _HOPELESS = 48, 2400
+#: After so many halvings a cell is searched for a multiple root, and in the end given up.
+_SUSPICIOUS, _HOPELESS = (48, 120, 400, 1200), 2400
 _MULTIPLICITIES = 12
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """The sign of a formula between two ends, or at a point if they are one object.
-
-    The sign 0 means that it is zero throughout, and None that nothing was proved.
-    """
-
-    low: End
-    high: End
-    sign: int | None
-    reason: str = ""
-
-    def undecided(self) -> Undecided:
-        """The error that reports a stretch with no proved sign."""
-        low, high = place(self.low), place(self.high)
-        where = f"near {low}" if low[:12] == high[:12] else f"on {shown(self.low, self.high)}"
-        return Undecided(f"can't settle what happens {where}: {self.reason}")
 
 
 @dataclass(frozen=True)
@@ -81,6 +61,8 @@ class Survey:
             else:
                 roots = [root for root in real_roots(polynomial) if low < root < high]
                 yield from self._around(roots, low, high)
+        elif (bare := without_exponentials(curve.f)) != curve.f:
+            yield from Survey(Curve(bare, curve.x), self.bar, self.weak).over(low, high)
         elif not curve.is_opaque and _looks_zero(curve, low, high):
             sign = 0 if is_identity(curve.f, curve.x, low, high) else None
             yield Stretch(low, high, sign, "the formula may be zero throughout")
@@ -111,10 +93,16 @@ class Survey:
                         edge = ends(ball)[side] if end._rational is None else end._rational
                         if (edge < middle) == side:
                             return edge, [] if end._rational is not None else [(_sign(value), "")]
-                    elif self.bar and self._is_barred(self.bar.value(ball + arb(0, 2**-30))):
-                        near = end + fmpq(2 * side - 1, 2**30)
-                        edge = between(*sorted((end, near, middle))[1 - side :][:2])._rational
-                        return edge, []
+            # A quantity may be enclosed up to the very end of its domain, though not beyond it.
+            if end._rational is not None and (self.bar or curve.is_opaque):
+                near = decimal_between(end, end + (middle - end) / 2**24)
+                with working(bits_for(*sorted((end._rational, near)))):
+                    box = span(*sorted((end._rational, near)))
+                    if self.bar and self._is_barred(self.bar.value(box)):
+                        return near, []
+                    value = curve.value(box)
+                    if value.is_zero() or not value.contains(0):
+                        return near, [(_sign(value), "")]
         if (
             self.bar
             and (found := beside(self.bar.f, curve.x, end, middle, self._bars))
@@ -125,10 +113,20 @@ class Survey:
             return signed[1], [(signed[0], "")]
         assert middle._rational is not None
         if isinstance(end, float):
-            edge = (1 - 2 * side) * (100 + 2 * abs(middle._rational))
-            return edge, [(None, "no bound on the tail was found; give a finite range")]
-        edge = between(*sorted((end, end + (middle - end) / 2**20)))._rational
+            return self._leave_infinity(1 - 2 * side, 100 + 2 * abs(middle._rational).ceil())
+        edge = decimal_between(end, end + (middle - end) / 2**20)
         return edge, [(None, "the formula is singular or vanishes there; try a narrower range")]
+
+    def _leave_infinity(self, side: int, reach: fmpz) -> tuple[fmpq, list[tuple[int | None, str]]]:
+        for doublings in (0, 10, 100, 1000):
+            edge = side * reach * 2**doublings
+            with working(64 + edge.bit_length()):
+                tail = sorted((arb(edge), side * INFINITY))
+                if self.bar and self.bar.extents.sign(*tail) < 0:
+                    return fmpq(edge), []
+                if sign := self.curve.extents.sign(*tail):
+                    return fmpq(edge), [(sign, "")]
+        return fmpq(side * reach), [(None, "no bound on the tail was found; give a finite range")]
 
     def _bars(self, germ: Germ) -> bool:
         return self._is_barred(germ.values()) or germ.sign() < 0
@@ -148,9 +146,9 @@ class Survey:
                 yield rest.stretch(None, "subdivision reached its limit; try a narrower range")
                 return
             found = self._examine(cell)
-            if found is None and cell.depth == _SUSPICIOUS:
+            if found is None and cell.depth in _SUSPICIOUS:
                 found = self._resolve(cell)
-            if found is None and cell.depth > (_SUSPICIOUS if curve.is_opaque else _HOPELESS):
+            if found is None and cell.depth > (_SUSPICIOUS[0] if curve.is_opaque else _HOPELESS):
                 found = [cell.stretch(None, "the formula may touch zero, jump or be undefined")]
             if found is not None:
                 self._failures += any(stretch.sign is None for stretch in found)
@@ -179,6 +177,9 @@ class Survey:
                 return []
             value = self.curve.value(box)
             if value.contains(0) and not value.is_zero():
+                is_wide = self.curve.is_steep and not abs(value) < 2**20
+                if is_wide and (sign := self.curve.extents.sign(box.lower(), box.upper())):
+                    return [cell.stretch(sign)]
                 value, slope = self.curve.bounds(box, order)
             if value.is_zero() or not value.contains(0):
                 return [cell.stretch(_sign(value))]
@@ -235,11 +236,8 @@ class Survey:
         return Root(curve, cell.low, cell.high)
 
     def _roots_of_factors(self, low: Real, high: Real) -> list[Real] | None:
-        f, x = self.curve.f, self.curve.x
-        factors = _factors(f, x)
-        if factors == [f]:
-            factors = _factors(bounded(lambda: sympy.factor(f), 300_000) or f, x)
-        if len(factors) == 1 and (factors[0] == f or _is_simple(f, factors[0], x)):
+        x = self.curve.x
+        if (factors := proper_factors(self.curve.f, x)) is None:
             return None
         roots: list[Real] = []
         for factor in factors:
@@ -249,20 +247,6 @@ class Survey:
                 elif not stretch.sign:
                     return None
         return sorted(roots)
-
-
-def _factors(f: Expr, x: Expr) -> list[Expr]:
-    """Formulas whose zeros are those of f, where it is defined."""
-    if f.is_Mul:
-        return [factor for part in f.args for factor in _factors(part, x)]
-    if f.is_Pow and f.exp.is_Rational:
-        return _factors(f.base, x) if f.exp > 0 else []
-    return [f] if x in f.free_symbols else []
-
-
-def _is_simple(f: Expr, factor: Expr, x: Expr) -> bool:
-    """Whether the factor is just f in another form, so that nothing is gained by it."""
-    return bool(bounded(lambda: x not in sympy.cancel(f / factor).free_symbols, 300_000))
 
 
 def _looks_zero(curve: Curve, low: End, high: End) -> bool:

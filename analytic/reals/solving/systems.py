@@ -1,6 +1,7 @@
 """The only solution of a few equations in a box."""
 
 from contextlib import suppress
+from functools import partial
 from itertools import islice, product
 from typing import Any
 
@@ -9,10 +10,12 @@ from sympy import Expr
 
 from ...errors import AnalyticError, InvalidInput, Undecided
 from ..atoms import Quantity
-from ..formulas import substitute
+from ..effort import bounded
+from ..formulas import formula, substitute
+from ..identities import vanishes
 from ..krawczyk import MAX_CELLS, Cell, Coordinate, Formulas, Solution, isolate
-from ..number import Rational, Real
-from ..precision import working
+from ..number import Rational, Real, real
+from ..precision import ends, working
 from .boxes import Region
 from .candidates import lookalikes
 from .derivatives import derivative
@@ -65,9 +68,8 @@ def _solutions(formulas: list[Expr], ranges: list[Range]) -> tuple[list[Point], 
 
 def _subdivided(formulas: list[Expr], ranges: list[Range], budget: int) -> tuple[list[Point], bool]:
     region = Region(ranges)
-    for point in region.scattered(12):
-        for f in formulas:
-            region.value(f, point)
+    for f, sample in product(formulas, region.scattered(12)):
+        region.value(f, sample)
     cell = [_outside(low, high) for _, low, high in region.ranges]
     solutions, unsettled = isolate(Formulas(formulas, region.variables), cell, 20, budget)
     points, doubt = [], None
@@ -79,7 +81,7 @@ def _subdivided(formulas: list[Expr], ranges: list[Range], budget: int) -> tuple
                 for c, (_, a, b) in zip(point, region.ranges, strict=True)
             )
         try:
-            point = point if is_clear else _exact(solution) or point
+            point = point if is_clear else _exact(solution) or _on_face(solution, ranges) or point
             points += [point] if _is_within(point, ranges) else []
         except Undecided:
             doubt = f"the solution at {region.name(point)} may lie on the boundary; widen the box"
@@ -150,6 +152,25 @@ def _exact(solution: Solution) -> Point | None:
                 )
             if is_near and not any(zero.sign() for zero in solution.system.residuals(point)):
                 return list(point)
+    return None
+
+
+def _on_face(solution: Solution, ranges: list[Range]) -> Point | None:
+    """The solution, if it lies on a face of the box on which one equation holds identically."""
+    system = solution.system
+    assert isinstance(system, Formulas)
+    around: list[Range] = [
+        (x, Rational(ends(ball)[0]), Rational(ends(ball)[1]))
+        for x, ball in zip(system.unknowns, solution.region, strict=True)
+    ]
+    for j, (x, *faces) in enumerate(ranges):
+        for face in (face for face in faces if around[j][1] < face < around[j][2]):
+            with suppress(AnalyticError):
+                rest = [formula(substitute(f, {x: face})) for f in system.formulas]
+                rest = [f for f in rest if not bounded(partial(vanishes, f), 200_000)]
+                if len(rest) == len(ranges) - 1:
+                    point = only_solution(rest, around[:j] + around[j + 1 :])
+                    return [*point[:j], real(face), *point[j:]]
     return None
 
 

@@ -9,8 +9,8 @@ from ...errors import InvalidInput, Undecided
 from ..number import Real
 from .curves import Curve
 from .pieces import pieces, value_at
-from .ranges import End, is_point, place, shown
-from .signs import Stretch, Survey
+from .ranges import End, Stretch, is_point, place, shown
+from .signs import Survey
 
 MAX_ROOTS = 20_000
 
@@ -48,14 +48,16 @@ def _at(f: Expr, x: Expr, point: End, sides: tuple[Expr, ...]) -> Iterator[Stret
             yield Stretch(point, point, None, error.reason)
 
 
-def _roots(f: Expr, x: Expr, low: End, high: End) -> Iterator[Real]:
-    """Each root that is proved. If there may be others, `Undecided` follows the last."""
+def _roots(f: Expr, x: Expr, low: End, high: End, persist: bool = False) -> Iterator[Real]:
+    """The roots. An unsettled stretch raises `Undecided`: at once, or last with `persist`."""
     doubt = None
     for stretch in chart(f, x, low, high):
         if isinstance(stretch, InvalidInput):
             continue
         if stretch.sign is None:
             doubt = doubt or stretch
+            if not persist:
+                break
         elif stretch.sign == 0:
             if stretch.low is not stretch.high or isinstance(stretch.low, float):
                 where = f"{place(stretch.low)} and {place(stretch.high)}"
@@ -78,7 +80,7 @@ def only_root(f: Expr, x: Expr, low: End, high: End) -> Real:
     found: list[Real] = []
     is_complete = False
     try:
-        found.extend(islice(_roots(f, x, low, high), 5))
+        found.extend(islice(_roots(f, x, low, high, persist=True), 5))
         is_complete = len(found) < 5
     except Undecided:
         if len(found) < 2:

@@ -1,0 +1,83 @@
+"""Statements over intervals."""
+
+from math import inf
+
+import pytest
+import sympy
+
+import analytic as an
+from analytic import InvalidInput, Undecided, cos, exp, log, pi, real, sin, sqrt
+from analytic.reals.solving.intervals import holds_on
+
+x, y = sympy.symbols("x y")
+SQUARE = [(x, 0, 1), (y, 0, 1)]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        (sin(x), "<=", x, [(x, 0, 1)]),
+        (x**2, ">=", 0, [(x, -1, 1)]),
+        (exp(x), ">=", 1 + x, [(x, -inf, inf)]),
+        (sin(x), ">=", 2 * x / pi, [(x, 0, pi / 2)]),
+        (x * an.e1(x), "<", 0.2815, [(x, 0.01, 10)]),
+        (cos(x), "!=", x, [(x, 0.74, 9)]),
+        (sqrt(x**2), "==", x, [(x, 0, 1)]),
+        (an.asin(x) + an.acos(x), "==", pi / 2, [(x, -1, 1)]),
+        (log(1 - x**2), "==", log(1 - x) + log(1 + x), [(x, -0.5, 0.5)]),
+        (x**2 + y**2, ">=", 2 * x * y, SQUARE),
+        (sin(x * y), "<=", x + y, SQUARE),
+        (sin(x + y), "==", sin(x) * cos(y) + cos(x) * sin(y), SQUARE),
+    ],
+    ids=lambda claim: claim[1],
+)
+def test_proved(claim):
+    assert holds_on(*claim).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        (sin(x), "<", x, [(x, 0, 1)]),
+        (exp(x), ">", 1 + x, [(x, -1, 2.3)]),
+        (exp(x), ">=", an.e * x + real("1e-40"), [(x, 0.3, 7)]),
+        (x * an.e1(x), "<", 0.28149, [(x, 0.01, 10)]),
+        (exp(-(10**12) * (x - 0.3712) ** 2), "<=", 0.5, [(x, 0, 1)]),
+        (log(x), "<", x ** real("0.01"), [(x, 1e-3, inf)]),
+        (x**2, "!=", 2, [(x, 0, 3)]),
+        (sqrt(x**2), "==", x, [(x, -0.001, 1)]),
+        (an.floor(x), "==", 0, [(x, 0, 1)]),
+        (sin(x) ** 2 + cos(x) ** 2, "==", 1 + real("1e-900"), [(x, 0, 1)]),
+        ((x - 0.31) ** 2 + (y - 0.77) ** 2, ">", 1e-6, SQUARE),
+    ],
+    ids=lambda claim: claim[1],
+)
+def test_refuted_at_a_point_where_it_fails(claim):
+    left, relation, right, ranges = claim
+    finding, gap = holds_on(*claim), left - right
+    for (symbol, low, high), value in zip(ranges, finding.point, strict=True):
+        assert low <= value <= high
+        gap = an.subs(gap, symbol, value)
+    allowed = {"<": "-", "<=": "-0", ">": "+", ">=": "+0", "==": "0", "!=": "-+"}[relation]
+    assert finding.verdict == "refuted"
+    assert "0+-"[gap.sign()] not in allowed
+
+
+def test_an_identity_with_no_proof_only_agrees():
+    left = an.zeta(1 - x)
+    right = 2 * (2 * pi) ** -x * cos(pi * x / 2) * an.gamma(x) * an.zeta(x)
+    assert holds_on(left, "==", right, [(x, 2, 2.5)]).verdict == "agrees"
+
+
+def test_both_sides_must_be_defined():
+    with pytest.raises(InvalidInput, match="not defined at x = -"):
+        holds_on(log(x), "==", log(x), [(x, -1, 1)])
+    with pytest.raises(InvalidInput, match="not defined at x = 0"):
+        holds_on(1 / x**2, ">", 0, [(x, -1, 1)])
+    with pytest.raises(InvalidInput, match="not defined"):
+        holds_on(sqrt(x - y), ">=", -1, SQUARE)
+
+
+def test_an_unsettled_tail_is_named():
+    with pytest.raises(Undecided, match="inf"):
+        holds_on(sin(x) + sin(pi * x), "<", 2, [(x, 0, inf)])
