@@ -8,7 +8,7 @@ from flint import arb, ctx
 
 from ..reals.newton import Equation, SimpleRoot
 from ..reals.number import Real
-from ..reals.operations import ONE, ZERO
+from ..reals.operations import ONE, ZERO, Applied
 from ..reals.precision import working
 from .location import Location, Search
 from .maps import Map, Round, Turn, clipped_ends
@@ -56,6 +56,16 @@ class FixedPoint(SimpleRoot):
     def _definition(self) -> tuple[object, ...]:  # type: ignore[override]
         return ("least fixed point", self.map.definition)
 
+    def _relations(self) -> list[Real]:
+        if not isinstance(self.map, Round):
+            return super()._relations()
+        image = Combination(self.map.inner, self, IMAGE)
+        return [image - self.map.inner.at(self), self - self.map.outer.at(image)]
+
+    def _equals(self, other: Real) -> bool:
+        # To put a formula in this number back into its equation would go round in a circle.
+        return not _holds_chance(other) and super()._equals(other)
+
     def _closed_form(self) -> Expr | None:
         from .closed_forms import closed_form
 
@@ -99,15 +109,18 @@ class Combination(Real):
     def _relations(self) -> list[Real]:
         if isinstance(self._x, Unsettled):  # algebra has had its turn
             return []
-        x, zeros = self._x, [self - self._plain()]
-        if self._weights == IMAGE and isinstance(x, FixedPoint) and isinstance(x.map, Round):
-            zeros.append(x - x.map.outer.at(self))
-        return zeros + x._relations()
+        x, (c, a, b) = self._x, self._weights
+        if not isinstance(x, FixedPoint):
+            return [self - self._plain()]
+        image = Combination(self._turn, x, IMAGE) if isinstance(x.map, Round) else x
+        return [self - (c + a * x + b * image), *x._relations()]
 
     def _equals(self, other: Real) -> bool:
         if self._weights == COMPLEMENT and getattr(self._x, "map", None) is self._turn:
-            return bool(self._x == 1 - other)
-        return not isinstance(self._x, Unsettled) and bool(self._plain() == other)
+            return not _holds_chance(other) and bool(self._x == 1 - other)
+        if isinstance(self._x, Unsettled) or _holds_chance(other):
+            return False
+        return bool(self._plain() == other)
 
     def _closed_form(self) -> Expr | None:
         if isinstance(self._x, FixedPoint):
@@ -166,3 +179,14 @@ def _plain_image(turn: Turn, x: Real) -> Real | None:
     if x._rational == (1 if turn.misere else 0):
         return ZERO if turn.misere else ONE
     return turn.exactly(x)
+
+
+def leaves(number: Real) -> list[Real]:
+    """The number, and all that built-in functions make it of."""
+    calls = number._parts() if isinstance(number, Applied) else []
+    return [number, *(argument for call in calls for argument in call._arguments)]
+
+
+def _holds_chance(number: Real) -> bool:
+    """Whether the number is made from a fixed point, without being just that."""
+    return any(isinstance(leaf, FixedPoint | Combination) for leaf in leaves(number)[1:])

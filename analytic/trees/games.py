@@ -9,8 +9,8 @@ from flint import arb
 
 from ..arguments import boolean, integer
 from ..reals.number import Number, Real, is_open
-from ..reals.operations import ONE, ZERO, Applied
-from .chances import COMPLEMENT, GAP, IMAGE, combined
+from ..reals.operations import ONE, ZERO
+from .chances import COMPLEMENT, GAP, IMAGE, combined, leaves
 from .laws import Law, checked_law, fresh_symbol
 from .location import Search
 from .maps import Round, Turn
@@ -54,10 +54,7 @@ class Game(Process):
         """The fixed points, if they were given or a number in the law knows them."""
         if self._given is None:
             for number in self.law._numbers():
-                if number._rational is not None:
-                    continue
-                parts = number._parts() if isinstance(number, Applied) else []
-                for part in (number, *(leaf for call in parts for leaf in call._arguments)):
+                for part in leaves(number):
                     if hasattr(part, "solution_for") and (known := part.solution_for(self)):
                         return known  # type: ignore[no-any-return]
         return self._given

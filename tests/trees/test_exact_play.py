@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 from math import comb, prod
 
 import pytest
@@ -29,13 +29,29 @@ def turn(weights, k, misere):
 
 
 def fixed_points(polynomial):
+    """Balls around all of them in [0, 1], by Descartes' rule of signs and bisection."""
     if polynomial == X:
         return [arb(0), arb(1)]
     points = []
+    for factor, _ in (polynomial - X).factor()[1]:
+        if factor.degree() > 1:
+            points += roots_between(factor, fmpq(0), fmpq(1))
+        elif 0 <= (point := -factor[0] / factor[1]) <= 1:
+            points.append((point, point))
     with ctx.workprec(100):
-        for factor, _ in (polynomial - X).numer().factor()[1]:
-            points += [z.real for z, _ in factor.complex_roots() if z.imag == 0]
-    return sorted(point for point in points if not (point < 0 or point > 1))
+        return [arb(low).union(arb(high)) for low, high in sorted(points)]
+
+
+def roots_between(f, low, high):
+    moved = fmpq_poly(f(low + (high - low) * X).coeffs()[::-1])(X + 1)
+    changes = sum(a != b for a, b in pairwise(c > 0 for c in moved.coeffs() if c))
+    middle = (low + high) / 2
+    if changes > 1:
+        return roots_between(f, low, middle) + roots_between(f, middle, high)
+    for _ in range(70 * changes):
+        middle = (low + high) / 2
+        low, high = (middle, high) if (f(middle) > 0) == (f(low) > 0) else (low, middle)
+    return [(low, high)] * changes
 
 
 def law_of(weights):

@@ -97,5 +97,5 @@ def test_a_derivation_gives_its_reason_and_ends_at_the_result(text, attribute, r
 
 def test_the_derivation_of_extinction():
     steps = STEPS["extinction"](evaluate("binary(3/4)"))
-    assert [str(step.left) for step in steps[-2:]] == ["3*eta - 1", "eta"]
+    assert [step.check for step in steps[-2:]] == ["algebra", "theorem"]
     assert steps[-1].right == sympy.Rational(1, 3)

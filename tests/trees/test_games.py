@@ -129,7 +129,7 @@ def test_large_blocking_and_tiny_chances(mean, k):
     mp = mpmath.MPContext()
     mp.dps = 30
     p = mp.zero
-    for _ in range(12):
+    for _ in range(20):
         p = mp.gammainc(k, mean * mp.gammainc(k, mean * p, regularized=True), regularized=True)
     first = mp.gammainc(k, 0, mean * p, regularized=True)
     assert abs(mp.mpf(tree_game(poisson(mean), k).first.digits(25)) / first - 1) < 1e-12
@@ -149,10 +149,11 @@ def test_many_digits():
     assert tree_game(poisson(3.5)).p.digits(1000) == mp.nstr(p, 1000, strip_zeros=False)
 
 
-def test_the_chances_are_related_by_algebra():
-    game = tree_game(poisson(4), blocking=2)
+@pytest.mark.parametrize("mean", [2, 4])
+def test_the_chances_are_related_by_algebra(mean):
+    game = tree_game(poisson(mean), blocking=2)
     assert game.first + game.second + game.draw == 1
-    assert game.p == (1 + 4 * game.q) * exp(-4 * game.q)
+    assert game.p == (1 + mean * game.q) * exp(-mean * game.q)
 
 
 def test_a_supplied_solution_is_used():

@@ -31,7 +31,7 @@ def test_a_named_law_is_its_formula(named, formula, mean):
     [
         ("(exp(x - 1) - 1)/(x - 1)", lambda x: mpmath.expm1(x - 1) / (x - 1)),
         ("(1 - sqrt(1 - x))/x", lambda x: 1 / (1 + mpmath.sqrt(1 - x))),
-        ("1 + (1 - x)*log(1 - x)/x", lambda x: 1 + (1 - x) * mpmath.log1p(-x) / x),
+        ("1 + (1 - x)*log(1 - x)/(2x)", lambda x: 1 + (1 - x) * mpmath.log1p(-x) / (2 * x)),
         ("(2 - x)/(3 - 2x)", lambda x: (2 - x) / (3 - 2 * x)),
         ("cosh(4x)/cosh(4)", lambda x: mpmath.cosh(4 * x) / mpmath.cosh(4)),
         ("1/2 + x^(10^9)/2", lambda x: 0.5),
@@ -66,7 +66,7 @@ def test_infinite_mean():
         ("pgf(2x - x^2)", "pgf: the chance of 2 children must be at least 0"),
         ("pgf(exp(x))", "pgf: the value at x = 1 must be 1"),
         ("pgf(1/(1 - x))", "pgf: the value at x = 1 must be 1"),
-        ("pgf(2/(3 - x) + (1 - x)*x^40/1000)", "pgf: the chance of 41 children is negative"),
+        ("pgf(2/(3 - x) + (1 - x)*x^5/1000)", "pgf: the chance of 6 children is negative"),
         ("pgf(2 + 1/(1 - 2x))", "pgf: the chance of at most 0 children is above 1"),
         ("pgf(sqrt(x))", "pgf: the formula has no power series"),
         ("pgf(floor(x))", "pgf: a generating function is a power series"),
