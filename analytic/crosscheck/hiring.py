@@ -8,8 +8,11 @@ from typing import Any
 from . import choice
 from .choice import Model
 from .runs import Number, Run, Sample
+from .searches import crossing
 
 _GAMES = 20_000
+#: The greatest r at which mpmath's hypergeometric series is used.
+_MOST_REJECTED = 1000
 #: The work of one of mpmath's quadratures at about fifty digits.
 _QUADRATURE = 20_000
 
@@ -29,13 +32,18 @@ def _spend(run: Run, quadratures: int) -> None:
     run.spend(quadratures * _QUADRATURE * (1 + run.mp.dps // 60) ** 2)
 
 
+def _tail(run: Run, r: int, theta: Number) -> Number:
+    """Σ θ^k r/(r + k) over k ≥ 0, for where quadrature would be needed many times over."""
+    run.spend(500)
+    run.uses("a hypergeometric series")
+    return run.mp.hyp2f1(1, r, r + 1, theta)
+
+
 def cost_win(run: Run, r: Number, theta: Number) -> Number:
     r = run.whole(r)
-    if run.depth and 0 < r <= 1000:  # too many values for quadrature: Σ θ^k r/(r + k) is a ₂F₁
-        run.spend(500)
+    if run.depth and 0 < r <= _MOST_REJECTED:
         x = run.real(theta)
-        value = (1 - x) * x**r * run.mp.hyp2f1(1, r, r + 1, x)
-        return _checked(run, "a hypergeometric series", value)
+        return run.shake((1 - x) * x**r * _tail(run, r, x))
     _spend(run, 1)
     value = _checked(run, "quadrature", choice.cost_win(run.mp, r, theta))
     model = Model("opportunity_cost", theta)
@@ -43,8 +51,16 @@ def cost_win(run: Run, r: Number, theta: Number) -> Number:
 
 
 def cost_switch(run: Run, r: Number) -> Number:
-    _spend(run, 10)
-    return _checked(run, "quadrature", choice.cost_switch(run.mp, run.whole(r)))
+    r = run.whole(r)
+    if r > _MOST_REJECTED:
+        _spend(run, 10)
+        return _checked(run, "quadrature", choice.cost_switch(run.mp, r))
+
+    def gain(theta: Number) -> Number:
+        return theta * _tail(run, r, theta) - r
+
+    ends = [(x, gain(x)) for x in (1 - run.real(0.5) / r, 1 - run.real(0.3) / r)]
+    return run.blur(*crossing(run, gain, *ends))
 
 
 class BestChoice:

@@ -111,7 +111,7 @@ def roots(run: Run, f: Function, a: Number, b: Number, marks: Sequence[Number]) 
         for left, lowest, right in list(dips([(x, sign * fx) for x, fx in points])):
             if lowest[1] > 0:
                 x, fx = valley(run, lambda x, s=sign: s * value(x), left, lowest, right)  # type: ignore[misc]
-                if abs(fx) <= run.noise() * max(abs(value(left)), abs(value(right))) * 1e30:
+                if abs(fx) <= run.mp.sqrt(run.noise()) * max(abs(value(left)), abs(value(right))):
                     run.doubt, fx = "the function may only come near 0", run.mp.zero
                 points = sorted({**dict(points), x: sign * fx}.items())
     found = [run.blur(x, 0) for x, fx in points if not fx]

@@ -16,7 +16,7 @@ from ..crosscheck.calculus import ACCUMULATIONS, derivative
 from ..crosscheck.finite_games import BOARDS, Position
 from ..crosscheck.laws import pgf
 from ..crosscheck.numbers import operate
-from ..crosscheck.runs import Number, Run, is_exact
+from ..crosscheck.runs import Number, Run, Unsure, is_exact
 from ..crosscheck.searches import SEARCHES, solve
 from ..crosscheck.thresholds import FAMILIES
 from ..errors import AnalyticError, Undecided
@@ -116,7 +116,10 @@ class SecondEvaluation:
         return [self.value(item, scope) for item in node.items]
 
     def _index(self, node: Index, scope: _Scope) -> Any:
-        return self.value(node.owner, scope)[self._run.whole(self.value(node.index, scope))]
+        items, index = self.value(node.owner, scope), self._run.whole(self.value(node.index, scope))
+        if not -len(items) <= index < len(items):
+            raise Unsure("its own list is too short to have that item")
+        return items[index]
 
     def _attribute(self, node: Attribute, scope: _Scope) -> Any:
         owner = self.value(node.owner, scope)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -25,7 +25,7 @@ from .syntax import Literal, Node, Statement
 MAX_COMPARED = 1000
 
 _GUARD_DIGITS = 15
-_ATTEMPTS = 4
+_ATTEMPTS = 6
 _CLAIM_ROUNDING = Rounding(30)
 #: A claim is checked at the first, middle and last of its first so many points.
 _POINTS_SEEN = 1000
@@ -114,6 +114,8 @@ def _computed(tree: Node, bindings: Bindings, value: Any, rounding: Rounding) ->
             now = _Attempt(agreement(run, value, second, shaken, rounding), second, run, rounded)
         except Unsure as error:
             failure, digits = error, digits * 3 if hinted else digits + 25
+            if digits > 2 * MAX_COMPARED:
+                break
         except Undecided as error:
             failure = error
             break
@@ -126,9 +128,11 @@ def _computed(tree: Node, bindings: Bindings, value: Any, rounding: Rounding) ->
                 suspect, digits = now, digits + 15
                 continue
             stalled = best is not None and (now.found.digits or 0) <= (best.found.digits or 0)
-            if now.found.digits is None or stalled or digits > MAX_COMPARED:
+            # A 0 has no digits to run out of, so it gets one closer look.
+            is_zero = now.found.error and best is None and getattr(value, "_rational", value) == 0
+            if (now.found.digits is None and not is_zero) or stalled or digits > MAX_COMPARED:
                 return now
-            best, digits = now, max(2 * digits, wanted)
+            best, digits = now, max(3 * digits if is_zero else 2 * digits, wanted)
         if (spent := spent + run.spent) > MAX_WORK // 2:
             break
     if best is None:
@@ -165,13 +169,14 @@ def _on_formula(
     if not {str(symbol) for symbol in symbols} <= tree.names - bindings.keys():
         raise NoRoute("a formula in a variable of its own")
     failure: Undecided = NoRoute("this formula")
-    for top, bottom in ((3, 7), (5, 1), (23, 7)):
-        point = {s: Rational(fmpq(top + i, bottom)) for i, s in enumerate(symbols)}
+    choices = [(fmpq(3, 7 + i), fmpq(5 + i), fmpq(23 + i, 7)) for i in range(len(symbols))]
+    for values in islice(product(*choices), 9):
+        point = dict(zip(symbols, map(Rational, values), strict=True))
         named = {str(symbol): x for symbol, x in point.items()}
         try:
             first = substitute(value, point)
             opinion = _computed(tree, {**bindings, **named}, first, rounding).opinion
-        except AnalyticError as error:
+        except (AnalyticError, TypeError, ValueError, IndexError) as error:  # not defined there
             failure = error if isinstance(error, Undecided) else failure
         else:
             yield replace(opinion, value=f"{opinion.value}{_where(named)}")
