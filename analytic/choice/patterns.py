@@ -19,8 +19,9 @@ from typing import Any
 from flint import arb, ctx, fmpq, fmpz
 
 from ..arguments import brief, integer
-from ..errors import InvalidInput
+from ..errors import InvalidInput, Undecided
 from ..reals.number import Rational, Real
+from ..reals.rounding import describe
 from .models import ChoiceModel
 
 #: The most candidates for 312 and 321, whose cost is cubic, and the most bits of their limit.
@@ -116,8 +117,13 @@ class _Limit(Real):
     _effort = 2**8
 
     def _enclose(self) -> arb:
-        low, high = limit_bounds(min(ctx.prec + 16, MAX_LIMIT_BITS))
-        return arb(low).union(arb(high))
+        within = ctx.prec <= MAX_LIMIT_BITS
+        low, high = limit_bounds(ctx.prec + 16 if within else 100)
+        ball = arb(low).union(arb(high))
+        if not within:
+            reason = "best_choice: the limit for this pattern is computed to at most 500 digits"
+            raise Undecided(reason, describe(ball))
+        return ball
 
 
 class Avoiding(ChoiceModel):

@@ -83,7 +83,7 @@ def _cutoff(game: BestChoice, model: Weighted) -> list[Step]:
 
 def _share_limit(model: Weighted, on: Written) -> list[Step]:
     free = Uniform() if isinstance(model, Uniform) else Ewens(THETA)
-    f, curve = sympy.Function("f"), formula(free._win_in_limit(X))
+    f, curve = sympy.Function("f"), formula(free._after_share(X))
     slope, best = sympy.Derivative(f(X), X), sympy.sympify(free._reject(math.inf), strict=True)
     return [
         cite(

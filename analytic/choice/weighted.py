@@ -16,6 +16,7 @@ from flint import arb, ctx
 
 from ..arguments import brief, integer
 from ..errors import InvalidInput, Undecided
+from ..reals import functions
 from ..reals.functions import exp, log, symbol
 from ..reals.number import Number, Real, is_open, real
 from ..reals.operations import ONE, ZERO
@@ -127,11 +128,16 @@ class Ewens(Weighted):
     def _win(self, n: Any, reject: Any) -> Real | Expr:
         return exp(-1) if n == math.inf else super()._win(n, reject)
 
-    def _win_in_limit(self, r: Number) -> Real | Expr:
+    def _after_share(self, x: Any) -> Real | Expr:
         """With the fraction x rejected, the later records number Poisson(−θ ln x)."""
-        x: Any = r if is_open(r) else real(r, "win_with: r")
-        if is_open(x) or 0 < x < 1:
-            return -self._theta * x**self._theta * log(x)
+        return -self._theta * x**self._theta * log(x)
+
+    def _win_in_limit(self, r: Number) -> Real | Expr:
+        # A fixed r ≥ 1 has the limit 0, which is also the value for the fraction 1.
+        if is_open(r):
+            return self._after_share(functions.min(r, 1))
+        if 0 < (x := real(r, "win_with: r")) < 1:
+            return self._after_share(x)
         integer(x, "win_with: r, if not a fraction of N between 0 and 1,", 0)
         return ZERO
 
@@ -232,7 +238,9 @@ class Mallows(Weighted):
     def _win_in_limit(self, r: Number) -> Real | Expr:
         if is_open(r) and not is_open(k := symbol("N") - r):
             k = integer(k, "win_with: the number of candidates kept", 1, MAX_CANDIDATES)
-            return ZERO if not is_open(self._theta) and self._theta > 1 else self._keeping(k)
+            if is_open(self._theta):
+                return functions.max(self._keeping(k), 0)
+            return ZERO if self._theta > 1 else self._keeping(k)
         if is_open(r) or is_open(self._theta):
             raise TooLong
         return self._win_with(math.inf, _whole(r)) if self._theta > 1 else ZERO * _whole(r)

@@ -12,7 +12,7 @@ INDEX = sympy.Symbol("i")
 
 def bracket(k: Expr) -> Expr:
     """[k] = 1 + θ + … + θ^(k−1), by name."""
-    return Template("[{0}]", "[{0}]", k)
+    return Template("[{0}]", "{{[{0}]}}", k)
 
 
 class Written:

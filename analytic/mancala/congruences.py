@@ -55,17 +55,19 @@ def tchoukaillon_with(bins: Iterable[Iterable[Number]] | Mapping[int, int]) -> i
     given = _read(bins)
     for first in given:  # conflicts are mostly between neighbours, and are best reported so
         _stretch(given, first, _FEW_CLASSES, first + 12)
-    for most in (_FEW_CLASSES, MAX_CLASSES):
+    end = max(given, default=0)
+    many = min(MAX_CLASSES, 20 * MAX_CLASSES // (len(given) + 1))
+    for most, steps in ((_FEW_CLASSES, MAX_STEPS // 20), (many, MAX_STEPS)):
         stretches: list[_Stretch] = []
         for first in given:
             if not stretches or first > stretches[-1].last:
-                stretches.append(_stretch(given, first, most, max(given)))
-        n = _meet(stretches, MAX_STEPS if most == MAX_CLASSES else MAX_STEPS // 20)
+                stretches.append(_stretch(given, first, most, end))
+        n = _meet(stretches, steps)
         if n is not None:
             return n
     raise Undecided(
-        "tchoukaillon_with: the search ran out of steps, as too many of the given bins lie far "
-        "apart; give fewer bins, or the ones between them too"
+        "tchoukaillon_with: the search ran out of steps, as the given bins lie too far apart or "
+        "too far from the store; give fewer bins, or the ones between them too"
     )
 
 

@@ -231,3 +231,12 @@ def test_the_best_chance_has_the_series_of_its_values(n, name, value):
         wide = program(arb(value, 0.004))
         assert wide.is_finite()
         assert wide.contains(best_choice(n, model(value + 0.0039)).win.ball())
+
+
+def test_formulas_for_a_limit_hold_wherever_their_symbols_may_go():
+    r, theta, n = sympy.symbols("r theta N")
+    uniform = best_choice(inf).win_with(r)
+    assert substitute(uniform, {r: 3}) == 0
+    assert substitute(uniform, {r: "1/2"}).exact == sympy.log(2) / 2
+    keeping = best_choice(inf, mallows(theta)).win_with(n - 3)
+    assert [substitute(keeping, {theta: value}) for value in ("0.7", 2)] == [real("0.441"), 0]
