@@ -13,11 +13,13 @@ from ..atoms import Quantity
 from ..effort import bounded
 from ..formulas import formula, substitute
 from ..krawczyk import Cell
-from ..number import Rational, Real
+from ..number import Rational, Real, real
+from ..operations import ONE, ZERO
 from ..precision import working
 from ..programs import Program
 from .equalities import is_tame, with_signs
-from .ranges import End, is_point, place, size, span
+from .ranges import End, Stretch, is_point, place, size, span
+from .zeros import chart
 
 MAX_BOXES = 30_000
 _HALVINGS = 60
@@ -87,8 +89,7 @@ class Region:
             point = self.counterexample(side * f, (1,), sides)
             if point is None or not self.value(f, point).sign():
                 return point
-            where = f"{self.name(first)} and {self.name(point)}"
-            raise Undecided(f"the sides change order between {where}, but no exact tie was found")
+            return self._crossing(f, first, point)
         queue: deque[tuple[Cell, bool]] = deque([(self._cube, False)])
         budget = MAX_BOXES // (40 if any(g.has(Quantity) for g in sides) else 1)
         while queue:
@@ -137,6 +138,17 @@ class Region:
             for half in ((cell[axis][0], middle[axis]), (middle[axis], cell[axis][1])):
                 queue.append(([*cell[:axis], half, *cell[axis + 1 :]], is_defined))
         return None
+
+    def _crossing(self, f: Expr, start: Sequence[Real], stop: Sequence[Real]) -> tuple[Real, ...]:
+        """A zero of f on the segment between two points where its signs differ."""
+        t = sympy.Dummy()
+        path = [a + (b - a) * t for a, b in zip(start, stop, strict=True)]
+        along = formula(substitute(f, dict(zip(self.variables, path, strict=True))))
+        for stretch in chart(along, t, ZERO, ONE):
+            if isinstance(stretch, Stretch) and stretch.sign == 0:
+                return tuple(substitute(formula(c), {t: real(stretch.low)}) for c in path)
+        where = f"{self.name(start)} and {self.name(stop)}"
+        raise Undecided(f"the sides change order between {where}, but no exact tie was found")
 
     def _is_plainly_nonnegative(self, f: Expr) -> bool:
         """Whether f factors into squares and other parts whose signs the ranges give."""

@@ -17,7 +17,9 @@ from .ranges import End, between
 
 
 def is_tame(f: Expr) -> bool:
-    """Whether sympy can make a dense polynomial of f without exhausting the memory."""
+    """Whether sympy can expand and factor f in little time and memory."""
+    if any(max(abs(n.p), n.q).bit_length() > 300 for n in f.atoms(sympy.Rational)):
+        return False
     exponents = (power.exp for power in f.atoms(sympy.Pow, sympy.exp))
     return all(
         max(abs(n.p), n.q) <= 500 for exponent in exponents for n in exponent.atoms(sympy.Rational)

@@ -150,7 +150,7 @@ class Summit:
     def value(self) -> Real:
         """The extreme value of f."""
         best, is_ordered = self._peaks[0].value, True
-        for peak in self._peaks[1:]:
+        for peak in [] if self._is_mirrored() else self._peaks[1:]:
             try:
                 best = max(best, peak.value) if is_ordered else Applied("max", best, peak.value)
             except Undecided:

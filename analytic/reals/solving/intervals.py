@@ -66,6 +66,8 @@ class _Claim:
     ) -> None:
         self.sides, self.ranges, self.relation = (left, right), ranges, relation
         self.variables = [x for x, _, _ in ranges]
+        if free := (left.free_symbols | right.free_symbols) - set(self.variables):
+            raise InvalidInput(f"give {min(free, key=str)} a value or an interval")
         self.programs = [Program(side, *self.variables) for side in self.sides]
         self.gap = left - right if ">" in relation else right - left
         self.signs = _SIGNS[relation.replace(">", "<")]
@@ -131,7 +133,7 @@ class _Claim:
         for piece in found:
             curve = Curve(piece.smooth(self.gap), x)
             middle = between(piece.low, piece.high)
-            if self._fails_at([middle], 512):
+            if self._fails_at([middle], 256 if curve.is_opaque else 3600):
                 return self._refuted(middle)
             if not is_identity(curve.f, x, piece.low, piece.high):
                 is_proved = False
@@ -176,7 +178,7 @@ class _Claim:
             point = region.counterexample(self.gap, self.signs, self.sides)
             if point is None:
                 return Finding("proved", "by enclosures that cover the whole box")
-            return self._refuted(*point)
+            return self._refuted(*point, is_tie=self.relation == "!=")
         region.counterexample(formula(1), (1,), self.sides)  # both sides are defined
         if is_identity_on_box(self.gap, self.ranges):
             return Finding("proved", "by algebra")

@@ -210,10 +210,11 @@ class _Expansion:
         if room.scale.growth >= 0:
             return None
         # For w = W + 1, that is ∫ s·eˢ ds from 0 to w, or w²e^θ/2 with θ between 0 and w.
+        # So w = ±p·e^δ, where p² is twice the room and |δ| ≤ p once p < 0.7.
         p = (room * 2).power(_HALF)
         if not (reach := p.values().abs_upper()) < 0.7:
             raise Undecided("too far from the branch point")
-        return p * (side * arb(0, reach).exp()) - 1
+        return (p + p * p * arb(0, reach.exp().upper())) * side - 1
 
     def _smooth(self, f: Expr) -> Germ:
         """Taylor's theorem at the argument's limit; or else just a ball around the values."""

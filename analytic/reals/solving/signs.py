@@ -53,7 +53,7 @@ class Survey:
         self._spent = self._failures = 0
 
     def over(self, low: End, high: End) -> Iterator[Stretch]:
-        """Stretches that cover the open range, from left to right."""
+        """Stretches that cover the open range: from left to right, but an unsettled end first."""
         curve, middle = self.curve, between(low, high)
         if (polynomial := curve.numerator()) is not None:
             if polynomial.is_zero():
@@ -70,9 +70,11 @@ class Survey:
             start, first = self._leave(low, middle)
             yield from (Stretch(low, Rational(start), *found) for found in first)
             stop, last = self._leave(high, middle)
+            tail = [Stretch(Rational(stop), high, *found) for found in last]
+            yield from (stretch for stretch in tail if stretch.sign is None)
             if start < stop:
                 yield from self._subdivide(start, stop)
-            yield from (Stretch(Rational(stop), high, *found) for found in last)
+            yield from (stretch for stretch in tail if stretch.sign is not None)
 
     def _around(self, roots: list[Real], low: End, high: End) -> Iterator[Stretch]:
         """The stretches of a range whose roots are all known."""

@@ -44,6 +44,7 @@ def test_proved(claim):
         (x * an.e1(x), "<", 0.28149, [(x, 0.01, 10)]),
         (exp(-(10**12) * (x - 0.3712) ** 2), "<=", 0.5, [(x, 0, 1)]),
         (log(x), "<", x ** real("0.01"), [(x, 1e-3, inf)]),
+        (x * y, "!=", 0.3, SQUARE),
         (x**2, "!=", 2, [(x, 0, 3)]),
         (sqrt(x**2), "==", x, [(x, -0.001, 1)]),
         (an.floor(x), "==", 0, [(x, 0, 1)]),
@@ -64,9 +65,10 @@ def test_refuted_at_a_point_where_it_fails(claim):
 
 
 def test_an_identity_with_no_proof_only_agrees():
-    left = an.zeta(1 - x)
-    right = 2 * (2 * pi) ** -x * cos(pi * x / 2) * an.gamma(x) * an.zeta(x)
-    assert holds_on(left, "==", right, [(x, 2, 2.5)]).verdict == "agrees"
+    near = x + real("1e-5000") * sin(x) ** 2
+    assert holds_on(an.erf(near), "==", an.erf(x), [(x, 0, 1)]).verdict != "proved"
+    inverse = an.root(exp(y) - x, y, 0, 2)
+    assert holds_on(inverse, "==", log(x), [(x, 2, 3)]).verdict == "agrees"
 
 
 def test_both_sides_must_be_defined():
