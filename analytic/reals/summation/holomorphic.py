@@ -32,7 +32,7 @@ def _inverse(z: acb) -> acb:
 
 def _power(z: acb, w: acb) -> acb:
     if w.imag.is_zero() and w.real.is_integer():
-        return _inverse(z) ** -w if w.real < 0 else z**w
+        return (_inverse(z) if w == -1 else _inverse(z) ** -w) if w.real < 0 else z**w
     return (w * z.log()).exp() if _off_the_cut(z) else _NAN
 
 
@@ -84,7 +84,7 @@ _FUNCTIONS: dict[str, Callable[..., acb]] = {
 
 
 def holomorphic(node: Expr) -> Callable[[acb], acb]:
-    """A formula in one variable, with no kink, jump or `Quantity`, as a function of a complex ball."""
+    """A formula in one variable, with no kink, jump or `Quantity`, on complex balls."""
     if node.is_Symbol:
         return lambda z: z
     if not node.free_symbols:

@@ -18,7 +18,7 @@ from ..operations import ZERO
 from ..precision import NAN, magnitude, working
 from ..special import PI
 from .expansions import Term
-from .quadrature import MAX_EVALUATIONS
+from .quadrature import gauss
 from .scales import DOUBLE_LOG, LOG, X, is_zero
 
 #: Extra precision against the cancellation that a tiny λ causes.
@@ -47,6 +47,19 @@ def preferred_start(term: Term, bits: int) -> int:
     """An N past which the term needs no quadrature, if that is near; else 0."""
     start = _by_parts_from(frequency(term), bits)
     return int(start.ceil().upper().ceil().fmpz()) + 2 if start < 8 * bits + 200 else 0
+
+
+def _expint(order: Real, z: arb) -> arb:
+    """The real part of Eₙ(z). flint is slow at whole orders, so they come by recurrence."""
+    n = order._rational
+    if n is None or n.q != 1 or not 0 < n < 1000 or not z > 0:
+        return acb(z).expint(order.ball()).real
+    middle = z.mid()
+    with working(ctx.prec + int(n.p) * max(magnitude(z), 0)):  # each step loses a factor z
+        value, decay = -(-middle).ei(), (-middle).exp()
+        for k in range(1, int(n.p)):
+            value = (decay - middle * value) / k
+    return value + arb(0, ((-z).exp() / z * z.rad()).abs_upper())  # |Eₙ′| ≤ e^(−z)/z
 
 
 @dataclass
@@ -95,8 +108,7 @@ class Piece:
             value = (rate * z + degree.ball() * log).exp() * polynomial(1 / z)
             return value if logs._rational == 0 else value * log ** logs.ball()  # type: ignore[no-any-return]
 
-        limit = MAX_EVALUATIONS * (1 + ctx.prec // 100)
-        near = acb.integral(function, start, far, abs_tol=tolerance, eval_limit=limit)
+        near = gauss(function, start, far, tolerance)
         return near + self._by_parts(far, tolerance, own=True, aliases=False)
 
     def _primitive(self, start: arb) -> arb:
@@ -115,7 +127,7 @@ class Piece:
             elif logs._rational == 1:
                 value = power * (log + 1 / excess) / excess
             else:
-                value = log ** (logs.ball() + 1) * acb(excess * log).expint(-logs.ball()).real
+                value = log ** (logs.ball() + 1) * _expint(-logs, excess * log)
             total, power = total + coefficient * value, power / start
         return total
 

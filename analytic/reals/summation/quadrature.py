@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -14,10 +15,37 @@ from ..programs import Program
 from .holomorphic import holomorphic
 from .switches import Switch, innermost_switch, span
 
-#: Evaluations of the integrand for one range, and as many again for each 100 bits of precision.
+#: Evaluations of the integrand for one range, and as many again for each 200 bits of precision.
 MAX_EVALUATIONS = 60_000
 #: Taylor models for one range of an integrand that has no complex values.
 MAX_MODELS = 600
+
+
+def gauss(function: Callable[[acb, bool], acb], a: arb, b: arb, tolerance: arb) -> acb:
+    """Arb's adaptive Gauss–Legendre rule. Told `analytic`, the function is NaN unless it is."""
+    raised: list[BaseException] = []
+
+    def guarded(z: acb, analytic: bool) -> acb:
+        try:
+            return acb(0) if raised else function(z, analytic)
+        except BaseException as error:  # flint would turn even Ctrl-C into a SystemError
+            raised.append(error)
+            return acb(0)
+
+    bits = ctx.prec
+    value = acb.integral(
+        guarded,
+        a,
+        b,
+        abs_tol=tolerance,
+        deg_limit=bits // 4 + 30,
+        eval_limit=MAX_EVALUATIONS * (1 + bits // 200),
+        depth_limit=20 * bits + 2000,
+        use_heap=True,
+    )
+    if raised:
+        raise raised[0]
+    return value
 
 
 class Integrand:
@@ -27,6 +55,8 @@ class Integrand:
         self.expression, self.variable = expression, variable
         self.program = Program(expression, variable)
         self._switch = innermost_switch(expression, variable)
+        rules = (quantity.rule for quantity in expression.atoms(Quantity))
+        self._longest = min((getattr(rule, "longest", 400) for rule in rules), default=400) - 2
         self._branches: dict[int, Integrand] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -78,7 +108,7 @@ class Integrand:
     def trouble(self, low: arb, high: arb) -> arb | None:
         """A point near which no bound on the integrand is found, if there is one."""
         pending = [(low.lower(), high.upper())]
-        for _ in range(MAX_EVALUATIONS):
+        for _ in range(MAX_MODELS if self.expression.has(Quantity) else MAX_EVALUATIONS):
             if not pending:
                 return None
             a, b = pending.pop()
@@ -97,20 +127,11 @@ class Integrand:
         def function(z: acb, analytic: bool) -> acb:
             return extension(z) if analytic else acb(program(z.real))  # type: ignore[no-any-return]
 
-        bits = ctx.prec
-        value = acb.integral(
-            function,
-            a,
-            b,
-            abs_tol=tolerance,
-            eval_limit=MAX_EVALUATIONS * (1 + bits // 100),
-            depth_limit=20 * bits + 2000,
-            use_heap=True,
-        )
+        value = gauss(function, a, b, tolerance)
         return value.real if value.is_finite() else NAN
 
     def _by_taylor_models(self, a: arb, b: arb, tolerance: arb) -> arb:
-        order = 2 * (ctx.prec // 6 + 2)
+        order = min(2 * (ctx.prec // 6 + 2), self._longest)
         total, pending = arb(0), [(a, b)]
         for _ in range(MAX_MODELS):
             if not pending:

@@ -62,6 +62,8 @@ class Operator(Rule):
     """Its arguments are its finite bounds, and then the values of its parameters."""
 
     effort = 256
+    #: The longest series that `over` gives.
+    longest = MAX_SERIES_LENGTH
 
     def __init__(self, name: str, f: Expr, variable: Expr, finite: tuple[bool, bool]) -> None:
         self.name, self.f, self.variable, self.finite = name, f, variable, finite

@@ -116,9 +116,9 @@ def _exact(terms: Terms, first: int, last: int) -> fmpq:
 
     def combine(x: fmpq, y: fmpq) -> fmpq:
         total = x * y if multiplies else x + y
-        if total.height_bits() > longest:
-            if total.q.bit_length() > longest or total.height_bits() > MAX_EXACT_BITS:
-                raise _NotExact
+        size = total.height_bits()
+        if size > longest and (size > MAX_EXACT_BITS or total.q.bit_length() > longest):
+            raise _NotExact
         return total
 
     return balanced(combine, fractions(), fmpq(multiplies))

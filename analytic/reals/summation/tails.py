@@ -138,7 +138,7 @@ class Tail:
         bits = ctx.prec
         with working(_SURVEY_BITS):
             oscillates = any(term.oscillates for term in self._coarse.terms)
-            reach = 6 * bits if self._discrete or oscillates else 1 << 60
+            reach = 16 * bits if self._discrete or oscillates else 1 << 60
             if found := self._negligible(tolerance, self.start + reach):
                 return found[0], arb(0, found[1].upper()), True
             first = max(2 * self.start, bits // self.period if self._discrete else 64)
@@ -146,6 +146,8 @@ class Tail:
             first = max([first, *(preferred_start(term, bits) for term in standard)])
         best: tuple[int, arb, list[tuple[Term, int]]] = (self.start, NAN, [])
         for attempt, start in enumerate(self._starts(first, 16 * bits + 400)):
+            if self._discrete and attempt % 2:
+                continue
             with working(_SURVEY_BITS):
                 try:
                     error, cuts = self._plan(start, bits + 30 * attempt, tolerance)
