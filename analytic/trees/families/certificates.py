@@ -20,6 +20,8 @@ MAX_CELLS = 400
 #: A stretch so long that it blurs the slope at the centre gets only a few.
 _FEW_CELLS = 24
 _SHAPE_CELLS = 48
+#: Where, as shares of the centre, a window may start and a witness is first sought.
+_WINDOW_SHARES = (0.5, 0.8, 0.95, 0.99, 0.999, 0.99999)
 _WITNESS_SHARES = (0.5, 0.125, 0.01)
 
 
@@ -67,29 +69,31 @@ class Prover:
             likely = likely or all(self._is_witness(x, h.value(x, end), end) for end in ends)
         if likely:
             return None
-        unclear = self._unclear(centre, t, MAX_CELLS if margin.rad() < 0.5 else _FEW_CELLS)
+        edge = None if by_slope is None or margin > 0.25 else self._window(centre, t)
+        top = centre.upper().min(arb(1)) if edge is None else edge
+        unclear = self._unclear(top, t, MAX_CELLS if margin.rad() < 0.5 else _FEW_CELLS)
         if not isinstance(unclear, list):
             return unclear
         if not unclear:
-            return False
+            return False if edge is None else by_slope
         low, high = min(cell[0] for cell in unclear), max(cell[1] for cell in unclear)
-        if high < centre:
-            if low.is_zero() and self._loses_its_leaves(high, t, inward):
-                return False
-            return self._fold(low, high, t)
-        decides = by_slope is not None and low < centre and self._slope_decides(low, t)
-        return by_slope if decides else None
+        if not high < centre or (edge is not None and not margin > 0):
+            return None
+        if low.is_zero() and self._loses_its_leaves(high, t, inward):
+            return False
+        return self._fold(low, high, t)
 
     def _is_witness(self, x: arb, value: arb, t: arb) -> bool:
         """Whether h(x) < x, given h(x), at a point left of the centre."""
         return bool(value < x < (1 if self._h.play == "escape" else self._h.inner.value(x, t)))
 
     def _unclear(
-        self, centre: arb, t: arb, budget: int
+        self, top: arb, t: arb, budget: int
     ) -> list[tuple[arb, arb]] | Literal[True] | None:
-        """The cells that aren't clear; or True on finding h(x) ≤ x left of the centre."""
-        h, unclear = self._h, []
-        cells = deque([(arb(0), h.value(arb(0), t), centre.upper().min(arb(1)))])
+        """The cells up to `top` that aren't clear; or True on finding a witness of draws."""
+        h = self._h
+        unclear: list[tuple[arb, arb]] = []
+        cells = deque([(arb(0), h.value(arb(0), t), top)])
         for _ in range(budget):
             if not cells:
                 return unclear
@@ -109,9 +113,15 @@ class Prover:
                 continue
             if not value.is_finite():
                 return None
+            if slope.rad() < 0.5:  # on a cell this small, the mean value form is worth its cost
+                self.cells += 1
+                slope = meet(slope, h.centred_slope(box, t))
+                spread = (slope - 1) * (box - middle)
+                if slope < 1 or value - middle + spread > 0:
+                    continue
             # Past this, it is the width of the stretch that blurs h, not that of the cell.
             blur = spread.rad() if spread.is_finite() else box.rad() * 4
-            if blur < value.rad() or box.rad() * 64 < t.rad() * t.rad() * centre.lower():
+            if blur < value.rad() or box.rad() * 64 < t.rad() * t.rad() * top:
                 unclear.append((low, high))
             else:
                 cells += [(low, least, middle), (middle, value, high)]
@@ -132,21 +142,27 @@ class Prover:
                 return True
         return False
 
-    def _slope_decides(self, low: arb, t: arb) -> bool:
-        """Whether there is a fixed point between `low` and the centre only if the centre repels."""
+    def _window(self, centre: arb, t: arb) -> arb | None:
+        """A point with h(x) > x, past which there is a fixed point only if the centre repels."""
         h = self._h
-        if not h.value(low, t) > low:
-            return False
-        if h.play == "escape":
-            return self._throughout(low, arb(1), lambda x: h.partials(x, t).xx > 0)
 
-        # g maps [low, g(low)] into itself. If its Schwarzian derivative is negative there, so is
+        # g maps [edge, g(edge)] into itself. If its Schwarzian derivative is negative there, so is
         # that of h, and h′ has no positive local minimum: h then has at most three fixed points.
-        def schwarzian_is_negative(x: arb) -> bool:
-            g = h.inner.taylor(x, t, 4)
-            return bool(g[1] < 0 and g[1] * g[3] < g[2] * g[2])
+        # In the escape game a convex h has at most two.
+        def has_shape(x: arb) -> bool:
+            if h.play == "escape":
+                return bool(h.partials(x, t).xx > 0)
+            return h.inner.has_negative_schwarzian(x, t)
 
-        return self._throughout(low, h.inner.value(low, t).upper(), schwarzian_is_negative)
+        if not (centre > 0 and has_shape(centre.mid())):
+            return None
+        for share in _WINDOW_SHARES:
+            edge = (centre.lower() * share).mid()
+            if h.value(edge, t) > edge:
+                end = arb(1) if h.play == "escape" else h.inner.value(edge, t).upper()
+                if self._throughout(edge, end, has_shape):
+                    return edge
+        return None
 
     def _fold(self, low: arb, high: arb, t: arb) -> Crossing | None:
         """If h is convex here and moves one way with t, it touches the diagonal once at most."""

@@ -49,8 +49,8 @@ def survey(family: Family, a: Number | None, b: Number | None, first: bool) -> S
         )
     valid = _range(family, asked)
     span = asked.within(valid)
-    method, course = _course(family, span, valid, first)
-    draws, inside = bool(next(course)), []
+    method, (start, *course) = _course(family, span, valid, first)
+    draws, inside = bool(start), []
     for found in course:
         assert isinstance(found, Threshold)
         if asked.low is not None and (found < asked.low if found.starts else found <= asked.low):
@@ -81,7 +81,7 @@ def _course(family: Family, span: Interval, valid: Interval, first: bool) -> tup
     law, k = family.game.law, family.game.blocking
     # If a₀ ≥ a₁ ≥ …, then x·g(x) rises, so it can't be the same at both points of a 2-cycle.
     if family.play == "normal" and k == 1 and law._is_falling():
-        return "falling", iter([False])
+        return "falling", [False]
     if isinstance(law, Binomial | Uniform) and is_open(law._parameters[0]):
         raise InvalidInput(
             f"{family.caller}: in {brief(law)}, {family.t} takes whole values only, and a "
@@ -99,7 +99,7 @@ def _in_general(
     from .sweep import swept
 
     if _never_ends(family):
-        return "leafless", iter([True])
+        return "leafless", [True]
     # A quotient has an end of its range where the law breaks down, and balls are slow near it.
     limit = _QUICK_ELIMINATION if family.generating.is_polynomial(family.x) else MAX_ELIMINATION
     if (zeros := curve(family, limit)) is not None:
@@ -114,7 +114,7 @@ def _in_general(
         if (zeros := curve(family, MAX_ELIMINATION)) is None:
             raise
         return "elimination", eliminated(family, zeros, valid)
-    return "sweep", iter(found)
+    return "sweep", found
 
 
 def _never_ends(family: Family) -> bool:

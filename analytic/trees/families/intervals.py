@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from ...reals.closed_forms import simplest_between
-from ...reals.number import Rational, Real
+from ...reals.number import Rational, Real, real
 from ...reals.operations import ZERO
 from ...reals.precision import ends
 from .threshold import Threshold
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from sympy import Expr
 
 #: Whether there are draws at the left end, and then each threshold in ascending order.
-Course: TypeAlias = Iterator[bool | Threshold]
+Course: TypeAlias = Iterable[bool | Threshold]
 
 
 class Interval(NamedTuple):
@@ -37,9 +38,9 @@ class Interval(NamedTuple):
         """A simple fraction well inside."""
         low, high = self
         if low is None:
-            return ZERO if high is None else ZERO + (high.__floor__() - 1)
+            return ZERO if high is None else real(math.floor(high) - 1)
         if high is None:
-            return ZERO + (low.__floor__() + 2)
+            return real(math.floor(low) + 2)
         third, bits = (high - low) / 3, 16
         while True:
             left = ends((low + third).enclosure(bits))[1]

@@ -16,7 +16,7 @@ so it differs at the two points of any 2-cycle, where it would have to be the sa
 
 from __future__ import annotations
 
-from math import prod
+from math import factorial, prod
 from typing import TYPE_CHECKING, NamedTuple
 
 from flint import arb, arb_poly, fmpq, fmpz, fmpz_poly
@@ -49,7 +49,7 @@ def has_onset(c: fmpq, k: int) -> bool:
 def onset(c: fmpq, k: int) -> Onset:
     """The solution of g(α) = α and g′(α) = −1, for a family that has one."""
     z, top = slope_root(c, k), fmpq(prod(c.q + j * c.p for j in range(k)), c.q**k)
-    weight = Rational(top / fmpz.fac_ui(k - 1))  # k·w_k
+    weight = Rational(top / factorial(k - 1))  # k·w_k
     if c == 0 and k > 1:  # z is positive and of modest size, so no domain needs a check
         growth: Real = Applied("exp", z)
         slope = weight * (z if k == 2 else Applied("power", z, Rational(fmpq(k - 1))))

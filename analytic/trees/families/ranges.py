@@ -13,7 +13,8 @@ from ...reals.number import Rational, Real
 from ...reals.precision import working
 from ..expansions import X
 from ..formula_laws import Written
-from ..positivity import Judge, is_power_series_of_chances
+from ..laws import Judge
+from ..positivity import is_power_series_of_chances
 from .elimination import quotient
 from .family import Family
 from .intervals import Interval
@@ -129,6 +130,10 @@ def _is_whole(family: Family, piece: Interval, asked: Interval) -> bool:
     )
 
 
+def _is_nonnegative_on(span: Interval, t: Expr, quantity: Expr, strict: bool) -> bool:
+    return is_nonnegative(quantity, t, span, strict)
+
+
 def _check(family: Family, low: Real, high: Real) -> None:
     """Prove on balls as much of the law as a game needs, from one bound to the other."""
     law, t, pending = family.game.law, family.t, [(low, high)]
@@ -139,7 +144,8 @@ def _check(family: Family, low: Real, high: Real) -> None:
         left, right = pending.pop()
         with working(128):
             stretch = left.ball().union(right.ball())
-            if not law._admits([stretch], family.game.blocking):
+            judge = partial(_is_nonnegative_on, Interval(left, right), t)
+            if not law._admits(judge, [stretch], family.game.blocking):
                 middle = Rational(stretch.mid().fmpq())
                 pending += [(middle, right), (left, middle)]
         if not pending:

@@ -20,18 +20,7 @@ from ..maps import Turn
 from .family import Family
 
 
-class _Turn(Turn):
-    """A turn on one ball of parameters, at one precision."""
-
-    def _leaves(self) -> arb_poly:
-        return self._head
-
-    @cached_property
-    def _head(self) -> arb_poly:
-        return arb_poly(self._coefficients(arb(1), self.k))
-
-
-class _Drift(_Turn):
+class _Drift(Turn):
     """The derivative of a turn in the parameter: the same sums of f's derivative in it."""
 
     def __init__(self, turn: Turn, coefficients: Callable[[arb, int], list[arb]]) -> None:
@@ -40,6 +29,13 @@ class _Drift(_Turn):
 
     def _coefficients(self, y: arb, length: int) -> list[arb]:
         return self._source(y, length)
+
+    def _leaves(self) -> arb_poly:
+        return self._leaf_rates
+
+    @cached_property
+    def _leaf_rates(self) -> arb_poly:
+        return arb_poly(self._source(arb(1), self.k))
 
     def value(self, x: arb) -> arb:
         total = arb(0) if x.is_zero() else arb_poly(self._source(x, self.k))(x)
@@ -78,13 +74,23 @@ class Map:
         centred = self.taylor(x, middle, 1)[0] + self.drift(x, t, 1)[0] * (t - middle)
         return meet(self.taylor(x, t, 1)[0], centred)
 
+    def has_negative_schwarzian(self, x: arb, t: arb) -> bool:
+        """Whether g₁g₃ < g₂² on a box, in Taylor coefficients, by the mean value form."""
+        g, c = self.taylor(x, t, 5), self.taylor(x.mid(), t.mid(), 4)
+        if not (g[1] < 0 and c[1] * c[3] < c[2] * c[2]):
+            return False
+        d = self.drift(x, t, 4)
+        along_x = 4 * (g[2] * g[3] - g[1] * g[4]) * (x - x.mid())
+        along_t = (2 * g[2] * d[2] - d[1] * g[3] - g[1] * d[3]) * (t - t.mid())
+        return bool(g[1] * g[3] < g[2] * g[2] or c[1] * c[3] < c[2] * c[2] + along_x + along_t)
+
     def _turns(self, t: arb) -> tuple[Turn, Turn]:
         """The turn and its drift on a ball. A proof asks for the same two balls many times."""
         for ball, bits, turns in self._kept:
             if bits == ctx.prec and ball.mid() == t.mid() and ball.rad() == t.rad():
                 return turns
         law, k, misere = self._turn.law, self._turn.k, self._turn.misere
-        turn = _Turn(law, k, misere, [program(t) for program in self._parameters])
+        turn = Turn(law, k, misere, [program(t) for program in self._parameters])
         if self._is_linear:
             source = partial(law._taylor, balls=[program(t) for program in self._rates])
         else:
@@ -144,6 +150,11 @@ class Recursion:
         """h′ on a box."""
         image, slope = self.inner.taylor(x, t, 2)
         return slope * self.outer.taylor(image, t, 2)[1]
+
+    def centred_slope(self, x: arb, t: arb) -> arb:
+        """The same by the mean value theorem, which is tighter on a small box."""
+        rates = self.partials(x, t)
+        return self.slope(x.mid(), t.mid()) + rates.xx * (x - x.mid()) + rates.xt * (t - t.mid())
 
     def partials(self, x: arb, t: arb) -> Partials:
         """The derivatives of h on a box, by the chain rule."""

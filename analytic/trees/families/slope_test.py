@@ -69,11 +69,11 @@ def by_slope(family: Family, katz: Katz, valid: Interval) -> Course | None:
     """The course on the law's range, if algebra finds where the mean passes its critical value."""
     k, t = family.game.blocking, family.t
     if not has_onset(katz.c, k):
-        return iter([False])
+        return [False]
     critical = onset(katz.c, k)
     fixed = (critical.fixed_point,) * 2
     if katz.c == 0 and katz.mean == t and valid.low is ZERO and valid.high is None:
-        return iter([False, Threshold(family, critical.mean, True, "flip", fixed)])
+        return [False, Threshold(family, critical.mean, True, "flip", fixed)]
 
     from ...reals.atoms import Constant
     from ...reals.formulas import formula
@@ -90,4 +90,4 @@ def by_slope(family: Family, katz: Katz, valid: Interval) -> Course | None:
         for part, (before, after) in zip(parts[1:], pairwise(draws), strict=True)
         if before != after and part.low is not None
     ]
-    return iter([draws[0], *changes])
+    return [draws[0], *changes]

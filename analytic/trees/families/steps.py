@@ -234,9 +234,9 @@ def _by_contact(family: Family, threshold: Threshold) -> list[Step]:
         3: ["One move from p.", "One move back.", "The two moves touch the diagonal: a fold."],
     }[len(unknowns)]
     steps = [define(why, eq.lhs, eq.rhs) for why, eq in zip(reasons, equations, strict=True)]
-    number = threshold._value
+    number: Real | None = threshold._value
     if number is solution.point[-1]:
-        number = bounded(lambda: solved(solution, len(unknowns) - 1)) or number
+        number = bounded(lambda: solved(solution, len(unknowns) - 1))
     others = " and ".join(map(str, unknowns[:-1]))
     if isinstance(number, Algebraic) and number.exact is not None and others:
         left = _polynomial(number.polynomial, family.t)

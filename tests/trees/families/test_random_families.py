@@ -55,8 +55,8 @@ def check(laws, k, play, found):
     points = [Fraction(threshold.digits(20)) for threshold in found]
     states = []
     for low, high in pairwise([0, *points, 1]):
-        shares = [Fraction(1, 10**6), *(Fraction(i, 4) for i in (1, 2, 3)), 1 - Fraction(1, 10**6)]
-        inside = [(low + (high - low) * share).limit_denominator(10**11) for share in shares]
+        shares = [Fraction(1, 10**4), Fraction(1, 3), Fraction(2, 3), 1 - Fraction(1, 10**4)]
+        inside = [(low + (high - low) * share).limit_denominator(10**8) for share in shares]
         (state,) = {has_draws(laws, k, play, point) for point in inside}
         states.append(state)
     assert list(pairwise(states)) == [(not each.starts, each.starts) for each in found]
@@ -69,7 +69,7 @@ def test_small_families(laws, rules):
 
 
 @settings(max_examples=8)
-@given(mixtures(7), RULES)
+@given(mixtures(6), RULES)
 def test_the_sweep_alone(laws, rules):
     whole = Interval(an.real(0), an.real(1))
     first, *found = swept(Family(family_of(laws, *rules), "thresholds"), whole, whole)

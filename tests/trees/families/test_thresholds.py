@@ -173,6 +173,21 @@ def test_a_mean_that_is_not_monotone():
     assert [threshold.starts for threshold in found] == [False, True, False]
 
 
+def test_a_law_whose_shape_proves_nothing_is_checked_between_the_bounds():
+    tail = (sympy.exp(3 * x) - sympy.sin(x) - 1) / (sympy.exp(3) - sympy.sin(1) - 1)
+    family = game(an.pgf(1 - t + t * tail))
+    with pytest.raises(Undecided, match="can't derive the range"):
+        critical(family)
+
+    def flip(a, u):
+        def g(s):
+            return 1 - u + u * (mp.exp(3 - 3 * s) - mp.sin(1 - s) - 1) / (mp.exp(3) - mp.sin(1) - 1)
+
+        return g(a) - a, mp.diff(g, a) + 1
+
+    assert close(critical(family, "0.5", "0.999"), mp.findroot(flip, (0.35, 0.95))[1])
+
+
 def test_what_is_not_proved_is_undecided():
     with pytest.raises(Undecided, match="give bounds"):
         thresholds(game(an.poisson(3 + sympy.sin(t))))
