@@ -155,6 +155,7 @@ class Outcome:
         if len(board.vertices) > positional.MAX_ELEMENTS:
             raise Undecided(f"minimax takes at most {positional.MAX_ELEMENTS} elements")
         run.uses("minimax")
+        run.spend(3 ** len(board.vertices) // 4)
         self._play, self._starter = partial(play, board.vertices, board.sets), starter
         self._vertices, self.winner = board.vertices, self._play()
 

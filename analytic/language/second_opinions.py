@@ -79,7 +79,7 @@ def _on_value(
     attempt = _computed(tree, bindings, value, rounding)
     yield attempt.opinion
     if simulate and attempt.run.offers and (type(value) is int or isinstance(value, Real)):
-        with suppress(ArithmeticError, TypeError):
+        with suppress(ArithmeticError, TypeError, ValueError):  # beyond numpy's range
             yield from simulated(tree, bindings, float(value), attempt.run, attempt.second)
 
 
