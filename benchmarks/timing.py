@@ -16,14 +16,15 @@ def seconds(job: Callable[[], object], repeat: int = 3) -> float:
     return min(times)
 
 
-def fresh_seconds(setup: str, job: str, repeat: int = 3) -> float:
+def fresh_seconds(setup: str, job: str, repeat: int = 3, patience: float | None = None) -> float:
     """The least CPU time of the job's code, run in a new process after the setup's code."""
     program = (
         f"import time\n{setup}\n_start = time.process_time()\n{job}\n"
         "print(time.process_time() - _start)"
     )
     command = [sys.executable, "-c", program]
-    return min(float(subprocess.check_output(command).split()[-1]) for _ in range(repeat))
+    outputs = (subprocess.check_output(command, timeout=patience) for _ in range(repeat))
+    return min(float(output.split()[-1]) for output in outputs)
 
 
 def duration(time_taken: float) -> str:

@@ -29,7 +29,7 @@ def run(capsys, monkeypatch):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), "utf-8"))
         status = main([str(argument) for argument in arguments])
         out, err = capsys.readouterr()
-        objects = [json.loads(line) for line in out.splitlines() if line.startswith("{")]
+        objects = [json.loads(line) for line in out.splitlines() if line.startswith('{"')]
         return SimpleNamespace(status=status, out=out, err=err, json=objects)
 
     return command

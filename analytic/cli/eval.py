@@ -45,7 +45,8 @@ def run(options: Namespace) -> int:
             outcomes.add(answer.status)
             outcomes.update("failed" for opinion in answer.opinions if opinion.agrees is False)
             if answer.status != "ok" and layout.format != "json":
-                complain(answer.status, str(answer.message), answer.place or (answer.input, 0, 0))
+                whole = (answer.input, 0, len(answer.input))
+                complain(answer.status, str(answer.message), answer.place or whole)
             yield name, answer
 
     chunks = render_answers(reported(), layout)

@@ -2,6 +2,9 @@ import pytest
 
 from analytic import InvalidInput, verify
 
+# Zero by an identity of Ramanujan, which is beyond the algebra here.
+ZERO = "polylog(2, 1/3) - polylog(2, 1/9)/6 - pi^2/18 + log(3)^2/6"
+
 
 def only(statement, **options):
     (verdict,) = verify(statement + "\n", **options)
@@ -12,7 +15,8 @@ def only(statement, **options):
 @pytest.mark.parametrize(
     "printed",
     [
-        *r".4348 0.43481\,82 0.4348… 0.4348\dots 0.4348... 4.348e-1 43% 43.5\% 0,4348 0{,}4348".split(),
+        *r".4348 0.43481\,82 0.4348… 0.4348\dots 0.4348... 4.348e-1 43%".split(),
+        *r"43.5\% 0,4348 0{,}4348".split(),
         *r"0.43481 0.43482 4.348×10⁻¹ 4.3481…e-1 +0.43 $0.4348$ 0.434_818".split(),
         "0.434 818",
         r"4.348\times 10^{-1}",
@@ -32,7 +36,7 @@ def test_numbers_as_papers_print_them(printed):
         ("1/8 ~ 0.13", "proved", "rounded"),
         ("1/8 ~ 0.125", "proved", "exactly"),
         ("10^6 + 1/2 ~ 1,000,000.5", "proved", "exactly"),
-        ("4atan(1/5) - atan(1/239) - pi/4 + 1 ~ 1.000", "proved", "rounded"),
+        (f"{ZERO} + 1 ~ 1.000", "proved", "rounded"),
         ("pi ~ 3.1416…", "refuted", "5th digit: the right digits are 3.1415…"),
         ("pi ~ 3.14160", "refuted", "5th digit: the right digits are 3.14159"),
         ("pi ~ -3.14", "refuted", "1st digit"),
@@ -45,9 +49,9 @@ def test_numbers_as_papers_print_them(printed):
         ("phi^2 == phi + 1", "proved", "exactly"),
         ("(x + 1)^2 == x^2 + 2x + 1", "proved", "identity"),
         ("sqrt(x^2) == x", "refuted", "at x = -"),
-        ("4atan(1/5) - atan(1/239) == pi/4", "agrees", "1,000 digits"),
-        ("4atan(1/5) - atan(1/239) <= pi/4", "undecided", "may be exactly 0"),
-        ("4atan(1/5) - atan(1/239) != pi/4", "undecided", "may be exactly 0"),
+        (f"{ZERO} == 0", "agrees", "1,000 digits"),
+        (f"{ZERO} <= 0", "undecided", "may be exactly 0"),
+        (f"{ZERO} != 0", "undecided", "may be exactly 0"),
         ("pi + 1e-2000 == pi", "refuted", "1.00000e-2000"),
         ("1 + exp(-10^6) == 1", "refuted", ""),
         ("n^2 < 50 for n = 1..10", "refuted", "at n = 8"),
@@ -74,9 +78,9 @@ def test_an_erratum_passes_only_if_refuted():
 
 
 def test_strict_does_not_pass_what_merely_agrees():
-    machin = "4atan(1/5) - atan(1/239) == pi/4"
-    assert verify(machin)
-    assert not verify(machin, strict=True)
+    unproved = f"{ZERO} == 0"
+    assert verify(unproved)
+    assert not verify(unproved, strict=True)
 
 
 def test_a_broken_definition_spoils_only_the_lines_that_use_it():

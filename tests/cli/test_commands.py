@@ -3,7 +3,8 @@ import io
 
 import pytest
 
-MACHIN = "4atan(1/5) - atan(1/239) - pi/4"
+# Zero by an identity of Ramanujan, which is beyond the algebra here.
+ZERO = "polylog(2, 1/3) - polylog(2, 1/9)/6 - pi^2/18 + log(3)^2/6"
 
 
 def test_eval_prints_the_documented_json_and_goes_on_after_a_failure(run):
@@ -54,13 +55,13 @@ def test_an_error_points_at_its_place(run):
         (["verify", "-e", "1 == 1"], 0),
         (["verify", "-e", "erratum 1 == 2"], 0),
         (["verify", "-e", "erratum 1 == 1"], 1),
-        (["verify", "-e", f"{MACHIN} == 0"], 0),
-        (["verify", "-e", f"{MACHIN} == 0", "--strict"], 3),
-        (["verify", "-e", f"{MACHIN} > 0", "-e", "1 == 2"], 1),
+        (["verify", "-e", f"{ZERO} == 0"], 0),
+        (["verify", "-e", f"{ZERO} == 0", "--strict"], 3),
+        (["verify", "-e", f"{ZERO} > 0", "-e", "1 == 2"], 1),
         (["verify", "-e", "1 == 2", "-e", "1 =="], 2),
         (["verify", "no-such-file"], 2),
-        (["eval", MACHIN], 3),
-        (["eval", MACHIN, "1/0"], 2),
+        (["eval", ZERO], 3),
+        (["eval", ZERO, "1/0"], 2),
         (["eval", "pi = 3"], 2),
         (["eval", "pi", "--digits", 0], 2),
         (["eval", "pi", "--digits", 3, "--decimals", 3], 2),

@@ -130,7 +130,7 @@ def test_bad_definitions(let):
 
 def test_what_merely_agrees_is_not_called_true():
     with pytest.raises(Undecided, match="agree to 1,000 digits"):
-        evaluate("4atan(1/5) - atan(1/239) == pi/4")
+        evaluate("polylog(2, 1/3) - polylog(2, 1/9)/6 == pi^2/18 - log(3)^2/6")
 
 
 @pytest.mark.parametrize(

@@ -20,8 +20,18 @@ from analytic.reals.effort import bounded
 
 @pytest.mark.parametrize(
     "value",
-    [0.1, "0.1", "1/10", " 1e-1 ", Fraction(1, 10), Decimal("0.10"), sympy.Rational(1, 10)]
-    + [sympy.Float(0.1), numpy.float64(0.1), numpy.float32(0.1)],
+    [
+        0.1,
+        "0.1",
+        "1/10",
+        " 1e-1 ",
+        Fraction(1, 10),
+        Decimal("0.10"),
+        sympy.Rational(1, 10),
+        sympy.Float(0.1),
+        numpy.float64(0.1),
+        numpy.float32(0.1),
+    ],
 )
 def test_every_way_to_give_a_tenth(value):
     assert real(value).exact == sympy.Rational(1, 10)

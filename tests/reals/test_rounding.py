@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analytic import InvalidInput, Undecided, atan, exp, log, pi, real, sqrt, table
+from analytic import InvalidInput, Undecided, evaluate, exp, log, pi, real, sqrt, table
 
+# Zero by an identity of Ramanujan, which is beyond the algebra here.
+ZERO = "polylog(2, 1/3) - polylog(2, 1/9)/6 - pi^2/18 + log(3)^2/6"
 MODES = {"nearest": ROUND_HALF_EVEN, "down": ROUND_DOWN}
 
 # Runs of nines and of zeros, and ties, are where rounding goes wrong.
@@ -79,13 +81,13 @@ def test_an_enormous_exponent():
 
 
 def test_a_zero_without_proof_is_undecided_but_its_places_are_known():
-    machin = 4 * atan("1/5") - atan("1/239") - pi / 4
+    zero = evaluate(ZERO)
     with pytest.raises(Undecided, match="may be exactly 0") as caught:
-        machin.digits(5)
+        zero.digits(5)
     assert caught.value.enclosure.startswith("[0 ±")
-    assert machin.decimals(5) == "0.00000"
+    assert zero.decimals(5) == "0.00000"
     with pytest.raises(Undecided, match="may be exactly 1/8"):
-        (machin + "0.125").digits(2)
+        (zero + "0.125").digits(2)
 
 
 @pytest.mark.parametrize("arguments", [(0,), (-1,), (1.5,), (10**9,), ("x",), (5, "up")])
