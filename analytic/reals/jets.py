@@ -338,7 +338,7 @@ _SERIES: dict[str, Callable[..., Jet]] = {
     "power": _power_series,
     "sqrt": lambda x: x.sqrt() if x[0] > 0 else NAN,
     "exp": arb_series.exp,
-    "log": _integrated("log", arb_series.inv),
+    "log": _integrated("log", lambda x: x.inv() if x[0] > 0 else NAN),
     "abs": lambda x: _pick(x, -x, greater=True),
     "floor": lambda x: NAN if x[0].contains_integer() else x[0].floor(),
     "ceil": lambda x: NAN if x[0].contains_integer() else x[0].ceil(),

@@ -85,3 +85,16 @@ def test_enclosures_hold_the_truth_and_narrow(name, slots, oracle, low, high):
 def test_a_series_says_nothing_across_a_singular_point(name, middle):
     with working(64):
         assert not is_finite(enclose(name, variable(arb(middle, 0.01), 3)))
+
+
+@pytest.mark.parametrize(
+    ("name", "slots", "oracle", "low", "high"), CASES, ids=lambda v: str(v)[:12]
+)
+def test_exact_whole_numbers_give_the_value_or_nothing(name, slots, oracle, low, high):
+    with working(64):
+        for point in map(arb, (-1, 0, 1)):
+            value, series = (
+                enclose(name, *(jet if slot is None else arb(slot) for slot in slots))
+                for jet in (point, variable(point, 3))
+            )
+            assert not is_finite(series) or (value.is_finite() and value.overlaps(series[0]))

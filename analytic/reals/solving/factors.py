@@ -25,13 +25,20 @@ def _factors(f: Expr, x: Expr) -> list[Expr]:
     return [f] if x in f.free_symbols else []
 
 
-def without_exponentials(f: Expr) -> Expr:
-    """The formula without the exponential factors that all its terms share, which are positive."""
+def without_positive_factors(f: Expr) -> Expr:
+    """The formula without the plainly positive factors that all its terms share."""
     terms = [sympy.Mul.make_args(term) for term in sympy.Add.make_args(f)]
-    shared = {g for g in terms[0] if isinstance(g, sympy.exp) and all(g in t for t in terms)}
+    shared = {g for g in terms[0] if _is_positive(g) and all(g in t for t in terms)}
     if not shared:
         return f
     return sympy.Add(*(sympy.Mul(*(g for g in term if g not in shared)) for term in terms))
+
+
+def _is_positive(factor: Expr) -> bool:
+    """Whether it is positive wherever it is defined."""
+    base, power = factor.args if factor.is_Pow else (factor, sympy.S.One)
+    is_even_divisor = power.is_Integer and power < 0 and power % 2 == 0
+    return bool(isinstance(base, sympy.exp | sympy.cosh) or is_even_divisor)
 
 
 def _is_simple(f: Expr, factor: Expr, x: Expr) -> bool:

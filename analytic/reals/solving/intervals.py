@@ -107,7 +107,10 @@ class _Claim:
         if self.relation == "==" and not is_point(low, high):
             return self._identity(x, pieces([*self.sides, self.gap], x, low, high))
         undefined = doubt = touching = None
+        patience = 1000  # stretches searched for a counterexample once a proof is out of reach
         for stretch in chart(self.gap, x, low, high, self.sides, bar=self.signs == (0, 1)):
+            if not (patience := patience - bool(doubt)):
+                break
             if isinstance(stretch, InvalidInput):
                 undefined = undefined or stretch
             elif stretch.sign is None:

@@ -15,7 +15,7 @@ from .candidates import lookalikes
 from .curves import Curve, Root
 from .equalities import is_identity
 from .extents import INFINITY
-from .factors import proper_factors, without_exponentials
+from .factors import proper_factors, without_positive_factors
 from .germs import Germ
 from .limits import beside
 from .ranges import End, Stretch, between, bits_for, cuts, decimal_between, size, span
@@ -61,7 +61,7 @@ class Survey:
             else:
                 roots = [root for root in real_roots(polynomial) if low < root < high]
                 yield from self._around(roots, low, high)
-        elif (bare := without_exponentials(curve.f)) != curve.f:
+        elif (bare := without_positive_factors(curve.f)) != curve.f:
             yield from Survey(Curve(bare, curve.x), self.bar, self.weak).over(low, high)
         elif not curve.is_opaque and _looks_zero(curve, low, high):
             sign = 0 if is_identity(curve.f, curve.x, low, high) else None
