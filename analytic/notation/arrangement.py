@@ -162,11 +162,21 @@ def _content(terms: list[Product]) -> Fraction:
         return Fraction(1)
     if len(sizes) == 1:
         content = sizes.pop()
-    elif 1 not in denominators and all(max(denominators) % q == 0 for q in denominators):
+    elif 1 not in denominators and (
+        lcm(*denominators) == max(denominators) or all(map(_is_surd, terms))
+    ):
         content = Fraction(1, lcm(*denominators))
     else:
         return Fraction(1)
     return -content if content != 1 and all(term.coefficient < 0 for term in terms) else content
+
+
+def _is_surd(term: Product) -> bool:
+    """Whether the term is a fraction times square roots of whole numbers."""
+    return all(
+        isinstance(base, Product) and not base.factors and exponent == HALF
+        for base, exponent in term.factors
+    )
 
 
 def _monomial(term: Product) -> list[tuple[str, Fraction]]:

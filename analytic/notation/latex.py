@@ -105,7 +105,8 @@ class _Latex(Printer):
                 or (isinstance(power.base, BIG_OPERATORS) and place + 1 < len(powers))
             ):
                 piece = self.bracket(piece)
-            if text and piece[0].isdigit():
+            follows_bare = place and type(powers[place - 1].base).__name__ in BARE_FUNCTIONS
+            if text and (piece[0].isdigit() or (follows_bare and piece[0] == "(")):
                 text += r" \cdot "
             elif text and piece.startswith(r"\sqrt["):  # or its index would look like an exponent
                 text += r"\,"

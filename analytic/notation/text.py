@@ -47,6 +47,8 @@ class _Text(Printer):
         "erfc": "(1 - erf({0}))",
         "loggamma": "log(gamma({0}))",
         "li": "ei(log({0}))",
+        "dirichlet_eta": "(-polylog({0}, -1))",
+        "sign": "(({0})/abs({0}))",
     }
 
     def bracket(self, text: str, pair: str = "()") -> str:

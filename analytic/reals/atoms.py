@@ -11,10 +11,14 @@ import sympy
 from flint import arb
 from sympy import Expr
 
-from ..errors import AnalyticError
+from ..errors import AnalyticError, Undecided
 from .jets import Jet
 from .number import Real, _spell
 from .precision import precisions, working
+
+
+class _NoFloatError(Undecided, ValueError):
+    """A constant has no floating-point value. sympy takes a ValueError to mean "sign unknown"."""
 
 
 class Constant(sympy.AtomicExpr):  # type: ignore[misc]
@@ -55,7 +59,8 @@ class Constant(sympy.AtomicExpr):  # type: ignore[misc]
                     mantissa, exponent = map(int, ball.mid().man_exp())
                     scale = sympy.Float(2, precision=bits) ** exponent
                     return sympy.Float(mantissa, precision=bits) * scale
-        return None
+        # Given None, sympy would deny both signs to a sum that holds this, and call it zero.
+        raise _NoFloatError("a constant's enclosures don't narrow enough")
 
     def _sympyrepr(self, printer: object) -> str:
         return f"Constant({self.number._key()})"

@@ -40,7 +40,22 @@ def closed_form(number: Real) -> Expr | None:
         return None
     if form.is_Rational:
         number._rational = fmpq(form.p, form.q)
-    return form
+    return (isinstance(number, Applied) and bounded(lambda: _shorter_surd(form), 100_000)) or form
+
+
+def _shorter_surd(form: Expr) -> Expr | None:
+    """A shorter way to write square roots, such as √2 − 1 for 1/(1 + √2)."""
+    import sympy
+
+    from .formulas import substitute
+    from .liouville import is_algebraic, is_zero
+
+    if not is_algebraic(form) or form.has(sympy.Function, sympy.CRootOf, sympy.GoldenRatio):
+        return None
+    other = sympy.expand(sympy.radsimp(sympy.sqrtdenest(form)))
+    if len(str(other)) >= len(str(form)):
+        return None
+    return other if is_zero(form - other, substitute(form - other, {})) else None
 
 
 def _has_prospect(number: Real) -> bool:

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from .number import Real
 
-_SPEC = re.compile(r".*?(?:\.(\d+))?([eEfFgG%]?)", re.DOTALL)
+_SPEC = re.compile(r".*?(?:\.(\d+))?([eEfFgGn%]?)", re.DOTALL)
 
 
 def formatted(number: Real, spec: str) -> str:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import sympy
-from flint import fmpq, fmpz_poly
+from flint import arb, fmpq, fmpz_poly
 from sympy import Expr, S
+from sympy.functions.elementary.trigonometric import TrigonometricFunction
 
 from ..arguments import as_rational, brief, read_number
 from ..errors import InvalidInput
-from . import liouville
+from . import liouville, readable
 from .atoms import Constant, Quantity
 from .effort import bounded
 from .number import Number, Rational, Real, is_formula, real
@@ -23,6 +24,12 @@ from .special import EULER_GAMMA, PHI, PI, E
 #: A number made of more operations than this enters a formula as one opaque constant.
 MAX_PARTS = 400
 
+#: sympy simplifies these by comparing numbers in floating point.
+_COMPARING = frozenset(["abs", "min", "max", "floor", "ceil", "mod"])
+#: The middle of the range of each inverse function, in quarter turns.
+_INVERSES = {"asin": 0, "atan": 0, "acos": 1}
+#: sympy's floating point takes too long on an argument whose whole part has more bits than this.
+_MOST_BITS = {"sin": 2**15, "cos": 2**15, "tan": 2**15, "zeta": 20}
 _CONSTANTS = {S.Pi: PI, S.Exp1: E, S.GoldenRatio: PHI, S.EulerGamma: EULER_GAMMA}
 _PLAIN = "exp log sin cos tan asin acos atan sinh cosh tanh erf gamma factorial floor"
 _CLASSES: dict[str, Any] = {
@@ -50,6 +57,12 @@ _BUILDERS: dict[str, Callable[..., Expr]] = {
     "sqrt": sympy.sqrt,
     "harmonic": sympy.harmonic,
     "zeta": sympy.zeta,
+    **{name: partial(readable.circular, _CLASSES[name]) for name in ("sin", "cos", "tan")},
+    "abs": readable.absolute,
+    **{name: partial(readable.extreme, _CLASSES[name]) for name in ("min", "max")},
+    "mod": readable.mod,
+    "choose": readable.binomial,
+    "polylog": readable.polylog,
     "e1": sympy.E1,
     "lambert_w": lambda x, branch: sympy.LambertW(x, branch) if branch else sympy.LambertW(x),
 }
@@ -128,12 +141,34 @@ def build(name: str, arguments: list[Expr]) -> Expr:
             arguments = [
                 Constant(real(a)) if a.is_Rational else a.xreplace(hidden) for a in arguments
             ]
+    if name in _COMPARING:
+        arguments = [
+            hide_calls(argument, lambda call: Constant(real(call))) for argument in arguments
+        ]
     return _BUILDERS[name](*arguments)
+
+
+def hide_calls(expression: Expr, stand_in: Callable[[Expr], Expr]) -> Expr:
+    """The expression with a stand-in for each value of a function at a number.
+
+    sympy bounds its floating-point error in arithmetic and in exp, but only guesses it elsewhere.
+    """
+    calls = expression.atoms(sympy.Function)
+    return expression.xreplace(
+        {call: stand_in(call) for call in calls if not (call.free_symbols or _is_tracked(call))}
+    )
+
+
+def _is_tracked(call: Expr) -> bool:
+    if isinstance(call, sympy.log):
+        return bool(call.args[0].is_Integer)
+    return isinstance(call, sympy.exp) and call.args[0].is_Rational and abs(call.args[0]) < 1000
 
 
 def applied(name: str, *arguments: Number) -> Real | Expr:
     """A built-in function of formulas; a number again if every free symbol cancels."""
-    result = build(name, [formula(argument, f"{name}: the argument") for argument in arguments])
+    inputs = [formula(argument, f"{name}: the argument") for argument in arguments]
+    result = S.NaN if name == "mod" and inputs[1].is_zero else build(name, inputs)
     if result.has(S.ComplexInfinity, S.NaN):
         raise InvalidInput("division by zero")
     if result.has(S.ImaginaryUnit):
@@ -174,11 +209,27 @@ def structure(number: Real, leaf: Callable[[Real], Expr]) -> Expr:
     if len(parts) > MAX_PARTS:
         return Constant(number)
     for part in parts:
-        built = build(part._function, [of(argument) for argument in part._arguments])
-        if liouville.is_zero(built, part):
-            built = S.Zero
-        known[id(part)] = built if _is_faithful(built, part) else Constant(part)
+        built = _of_part(part, [of(argument) for argument in part._arguments])
+        known[id(part)] = Constant(part) if built is None else built
     return of(number)
+
+
+def _of_part(part: Applied, arguments: list[Expr]) -> Expr | None:
+    """The formula of one operation, or None if sympy is not to be trusted with it."""
+    name = part._function
+    if name in _MOST_BITS:
+        with working(64):
+            if not all(abs(x.ball()) < arb((1, _MOST_BITS[name])) for x in part._arguments):
+                return None
+    built = build(name, arguments)
+    if name in _INVERSES and arguments[0].has(TrigonometricFunction):
+        # sympy undoes sin(y) as one of ±y + kπ, chosen in floating point. One lies in the range.
+        with working(128):
+            if not abs(2 * real(built).ball() / arb.pi() - _INVERSES[name]) < 1:
+                return None
+    if liouville.is_zero(built, part):
+        return S.Zero
+    return built if _is_faithful(built, part) else None
 
 
 def _is_faithful(expression: Expr, number: Real) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 import sympy
+from flint import fmpq
 from sympy import Expr, S
 from sympy.functions.elementary.hyperbolic import HyperbolicFunction
 from sympy.functions.elementary.trigonometric import TrigonometricFunction
@@ -15,6 +16,7 @@ from .liouville import is_algebraic, is_zero
 from .number import Real
 from .operations import Applied
 from .precision import working
+from .readable import steep_powers
 
 _ARCS = (sympy.asin, sympy.acos, sympy.atan)
 
@@ -23,6 +25,8 @@ def proves_equal(x: Real, y: Real) -> bool:
     """Whether algebra proves that two numbers, whose enclosures overlap, are the same."""
     if y._rational == 0 and isinstance(x, Applied) and x._function == "subtract":
         x, y = x._arguments
+    elif y._rational == 0 and isinstance(x, Applied) and x._function == "add":
+        x, y = x._arguments[0], -x._arguments[1]
 
     def difference(leaf: Callable[[Real], Expr]) -> Expr:
         return structure(x, leaf) - structure(y, leaf)
@@ -31,10 +35,21 @@ def proves_equal(x: Real, y: Real) -> bool:
         lambda: x._key() == y._key() or difference(Constant) == 0,
         lambda: x._equals(y),
         lambda: y._equals(x),
+        lambda: _settle_opaque_zeros(difference(Constant), x) and difference(Constant) == 0,
         lambda: vanishes(difference(_closed)),
         lambda: _follows_from_definitions(difference(Constant)),
     ]
     return any(bounded(attempt, 3_000_000) for attempt in attempts)
+
+
+def _settle_opaque_zeros(expression: Expr, whole: Real) -> bool:
+    """Whether a part proves to be 0 that is opaque because sympy guessed a sign for it."""
+    parts = [constant.number for constant in sorted(expression.atoms(Constant), key=str)]
+    if any(part is whole for part in parts) and isinstance(whole, Applied):
+        parts = list(whole._arguments)
+    with working(1024):
+        suspects = [x for x in parts if isinstance(x, Applied) and x.ball().contains(0)]
+    return sum(part._settle(fmpq(0)) for part in suspects) > 0
 
 
 def _closed(leaf: Real) -> Expr:
@@ -65,7 +80,8 @@ def vanishes(expression: Expr, zeros: Sequence[Expr] = ()) -> bool:
         top = _numerator(expression)
         if top == 0 or not generators:
             return bool(top == 0)
-        polynomials, _ = sympy.parallel_poly_from_expr([top, *generators], domain="QQ")
+        system = _hide_steep_powers(sympy.Tuple(top, *generators))
+        polynomials, _ = sympy.parallel_poly_from_expr(list(system), domain="QQ")
         basis = sympy.groebner(polynomials[1:], *polynomials[0].gens, order="grevlex", domain="QQ")
         return basis.exprs != [1] and bool(basis.contains(polynomials[0]))
     return any(_is_plainly_zero(form) for form in _forms(expression))
@@ -93,16 +109,25 @@ def _forms(expression: Expr) -> Iterator[Expr]:
     if expression.has(*_ARCS) and (multiple := _whole_multiple(expression)) is not None:
         with working(64):
             small = abs(substitute(multiple, {}).ball()) < 3
-        if small:  # the sine has no other zero between −π and π
+        if small and not multiple.is_zero:  # the sine has no other zero between −π and π
             yield _numerator(sympy.expand_trig(sympy.sin(multiple)))
+    if (product := _times_conjugate(expression)) is not None:
+        yield from _forms(product)
     expression = _reflect_gammas(sympy.expand_func(expression))
     yield _numerator(expression)
     # Real symbols in the place of numbers leave `simplify` no sign to guess.
-    hidden = hide_calls(expression, lambda call: sympy.Dummy(real=True))
+    hidden = _hide_steep_powers(hide_calls(expression, lambda call: sympy.Dummy(real=True)))
+    hidden = hidden.xreplace({c: sympy.Dummy(real=True) for c in hidden.atoms(Constant)})
     yield sympy.simplify(hidden, doit=False)
     if plain := [x for x in hidden.free_symbols if x.is_real is None]:
         hidden = hidden.xreplace({x: sympy.Dummy(real=True) for x in sorted(plain, key=str)})
         yield _numerator(hidden.replace(sympy.log, _split_logarithm))
+
+
+def _hide_steep_powers(expression: Expr) -> Expr:
+    return expression.xreplace(
+        {power: sympy.Dummy(real=True) for power in steep_powers(expression)}
+    )
 
 
 def _with_fewer_functions(expression: Expr) -> Expr:
@@ -125,6 +150,22 @@ def _whole_multiple(expression: Expr) -> Expr | None:
     if any(abs(coefficient * scale) >= 1000 for coefficient in terms.values()):
         return None
     return sympy.expand(expression * scale)
+
+
+def _times_conjugate(expression: Expr) -> Expr | None:
+    """a²u − b² for a number a√u + b in which u is not algebraic, if b − a√u is not zero."""
+    if expression.free_symbols:
+        return None
+    top = _numerator(expression)
+    factors = (factor for term in sympy.Add.make_args(top) for factor in sympy.Mul.make_args(term))
+    roots = [x for x in factors if x.is_Pow and x.exp == S.Half and x.base.is_Add]
+    if not (roots := [root for root in roots if not is_algebraic(root)]):
+        return None
+    b, rest = top.as_independent(roots[0], as_Add=True)
+    with working(128):
+        apart = not substitute(b - rest, {}).ball().contains(0)
+    product = sympy.expand(b**2 - rest**2)
+    return product if apart and not product.has(roots[0]) else None
 
 
 def _reflect_gammas(expression: Expr) -> Expr:

@@ -4,7 +4,7 @@ Liouville's inequality: an algebraic number of degree at most d and Weil height 
 0 or at least 2^(−dh) in size. So one small enough ball proves that it is 0.
 """
 
-from math import prod
+from math import lcm, prod
 
 import sympy
 from flint import arb
@@ -14,6 +14,7 @@ from .number import Real
 from .precision import working
 
 _MOST_BITS = 2**19
+_CIRCULAR = (sympy.sin, sympy.cos, sympy.tan, sympy.cot)
 
 
 def is_algebraic(expression: Expr) -> bool:
@@ -50,8 +51,10 @@ def _height(node: Expr, degrees: dict[Expr, int]) -> int | None:
     if isinstance(node, sympy.CRootOf):  # Mahler's measure is at most the sum of the coefficients
         degrees[node] = node.poly.degree()
         return int(sum(map(abs, node.poly.all_coeffs()))).bit_length()
-    if isinstance(node, sympy.sin | sympy.cos) and (turn := node.args[0] / S.Pi).is_Rational:
-        degrees[node] = 2 * turn.q  # it is (ζ + 1/ζ)/2, for a root of unity ζ of order ≤ 4q
+    if isinstance(node, _CIRCULAR) and (turn := node.args[0] / S.Pi).is_Rational:
+        # It is (ζ + 1/ζ)/2 or i(1 − ζ)/(1 + ζ) for a root of unity ζ. For a common denominator q
+        # they all lie in the field of the 4q-th roots of unity, whose degree is at most 2q.
+        degrees[S.Pi] = lcm(degrees.get(S.Pi, 1), 2 * turn.q)
         return 2
     if node.is_Pow and node.exp.is_Rational:
         height = _height(node.base, degrees)

@@ -7,23 +7,20 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from hashlib import blake2b
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
 
 from ..arguments import as_rational, brief, python_only
-from ..errors import AnalyticError, InvalidInput, Undecided
-from .precision import is_working, magnitude, precisions, working
-from .rounding import MAX_DIGITS, Rounding, describe
+from ..errors import AnalyticError, InvalidInput
+from . import decisions
+from .precision import is_working
+from .rounding import Rounding
 
 if TYPE_CHECKING:
     from sympy import Expr
 
 Number: TypeAlias = "int | float | str | Fraction | Decimal | fmpq | Real | Expr"
-Result = TypeVar("Result")
-
-#: A zero or a tie must survive this many extra bits before algebra is asked to prove it.
-_BITS_BEFORE_ALGEBRA = 4096
 
 
 class Real:
@@ -92,40 +89,6 @@ class Real:
         self._key()
         return {name: value for name, value in vars(self).items() if name != "_cache"}
 
-    def _decide(
-        self,
-        bits: int,
-        judge: Callable[[arb], Result | None],
-        obstacle: Callable[[arb], fmpq | None],
-        question: str,
-    ) -> Result | None:
-        """Refine until `judge` answers. None means that the number has proved to be rational.
-
-        `obstacle` names the rational that would keep `judge` from ever answering.
-        """
-        tried = None
-        for precision in precisions(bits, self._effort):
-            if self._rational is not None:
-                return None
-            with working(precision):
-                ball = self.ball()
-                if ball.is_zero():
-                    self._rational = fmpq(0)
-                    return None
-                if (result := judge(ball)) is not None:
-                    return result
-                late = precision - bits >= min(self._effort, _BITS_BEFORE_ALGEBRA)
-                suspect = obstacle(ball) if late and ball.is_finite() else None
-            if suspect is not None and (tried is None or suspect != tried):
-                tried = suspect
-                if self._settle(suspect):
-                    return None
-        if suspect is None:
-            cause = "the enclosures don't narrow enough"
-        else:
-            cause = f"it may be exactly {brief(suspect)}, which algebra did not prove"
-        raise Undecided(f"can't decide {question} with {precision:,} bits: {cause}", describe(ball))
-
     def _settle(self, suspect: fmpq) -> bool:
         """Try to prove that the number is this rational, and remember it if so."""
         from .identities import proves_equal
@@ -135,30 +98,7 @@ class Real:
         return self._rational is not None
 
     def _round(self, rounding: Rounding) -> str:
-        def judge(ball: arb) -> str | None:
-            both = rounding.of_ball(ball)
-            return rounding.text(both[0]) if both and both[0] == both[1] else None
-
-        def obstacle(ball: arb) -> fmpq | None:
-            both = rounding.of_ball(ball)
-            return rounding.boundary(*both) if both else _zero_within(ball)
-
-        bits = rounding.bits
-        if rounding.places and self._rational is None:
-            bits += self._integer_bits()
-        text = self._decide(bits, judge, obstacle, "the digits")
-        if text is None:
-            assert self._rational is not None
-            return rounding.text(rounding.of_fraction(self._rational))
-        return text
-
-    def _integer_bits(self) -> int:
-        with working(64):
-            ball = self.ball()
-            size = magnitude(ball) if ball.is_finite() and not ball.contains(0) else 0
-        if size > 4 * MAX_DIGITS:
-            raise InvalidInput(f"the number's whole part has more than {MAX_DIGITS:,} digits")
-        return max(size, 0)
+        return decisions.rounded(self, rounding)
 
     def digits(self, n: int, rounding: str = "nearest") -> str:
         """n significant digits, correctly rounded: to "nearest" (ties to even) or "down"."""
@@ -170,22 +110,11 @@ class Real:
 
     def enclosure(self, bits: int) -> arb:
         """A python-flint ball around the number, with `bits` bits of relative accuracy."""
-
-        def judge(ball: arb) -> arb | None:
-            return ball if ball.is_finite() and ball.rel_accuracy_bits() >= bits else None
-
-        found = self._decide(bits, judge, _zero_within, "the value")
-        with working(bits + 4):
-            return self.ball() if found is None else found
+        return decisions.enclosure(self, bits)
 
     def sign(self) -> int:
         """−1, 0 or 1."""
-        if self._rational is None:
-            found = self._decide(44, _sign_of, _zero_within, "the sign")
-            if found is not None:
-                return found
-        assert self._rational is not None
-        return (self._rational > 0) - (self._rational < 0)
+        return decisions.sign(self)
 
     @property
     def exact(self) -> Expr | None:
@@ -247,20 +176,7 @@ class Real:
         return float(self.enclosure(160).mid())
 
     def __floor__(self) -> int:
-        def judge(ball: arb) -> int | None:
-            whole = ball.floor().unique_fmpz() if ball.is_finite() else None
-            return None if whole is None else int(whole)
-
-        def obstacle(ball: arb) -> fmpq | None:
-            whole = ball.unique_fmpz()
-            return None if whole is None else fmpq(whole)
-
-        if self._rational is None:
-            found = self._decide(44 + self._integer_bits(), judge, obstacle, "the whole part")
-            if found is not None:
-                return found
-        assert self._rational is not None
-        return int(self._rational.floor())
+        return decisions.floor(self)
 
     def __ceil__(self) -> int:
         return -(-self).__floor__()
@@ -349,23 +265,15 @@ class Rational(Real):
         self._rational = value
 
 
-def _sign_of(ball: arb) -> int | None:
-    return 1 if ball > 0 else -1 if ball < 0 else None
-
-
-def _zero_within(ball: arb) -> fmpq | None:
-    return fmpq(0) if ball.contains(0) else None
-
-
 def _spell(part: object) -> str:
     if isinstance(part, Real):
         return part._key()
     if isinstance(part, tuple | list):
         return f"({', '.join(map(_spell, part))})"
     if is_formula(part):
-        from sympy import srepr
+        from .spelling import spelled
 
-        return str(srepr(part))
+        return spelled(part)
     if isinstance(part, str | bool) or part is None:
         return repr(part)
     if isinstance(part, int | fmpz | fmpq):

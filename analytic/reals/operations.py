@@ -53,6 +53,13 @@ class Applied(Real):
     def _combine(self) -> arb:
         return enclose(self._function, *[argument.ball() for argument in self._arguments])  # type: ignore[no-any-return]
 
+    def _equals(self, other: Real) -> bool:
+        if self._function != "lambert_w":
+            return False
+        x, branch = self._arguments  # w·e^w is one-to-one on each side of −1
+        on_branch = other <= -1 if branch else other >= -1
+        return on_branch and compare(multiply(other, ON_NUMBERS["exp"](other)), x) == 0
+
     def _key(self) -> str:
         if self._depth > _SHALLOW and self._digest is None:
             for part in self._parts(lambda part: part._digest is None):
