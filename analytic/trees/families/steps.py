@@ -229,8 +229,8 @@ def _by_contact(family: Family, threshold: Threshold) -> list[Step]:
         return []
     unknowns, equations = solution.system.equations()
     reasons = {
-        1: ["Escapes begin where the fixed point of m∘g at 0 stops attracting."],
-        2: ["The map has one fixed point.", "Draws begin where that stops attracting."],
+        1: ["The escapes change where the slope of m∘g at 0 passes 1."],
+        2: ["The map has one fixed point.", "The draws change where its slope passes −1."],
         3: ["One move from p.", "One move back.", "The two moves touch the diagonal: a fold."],
     }[len(unknowns)]
     steps = [define(why, eq.lhs, eq.rhs) for why, eq in zip(reasons, equations, strict=True)]

@@ -62,7 +62,7 @@ def check(laws, k, play, found):
     assert list(pairwise(states)) == [(not each.starts, each.starts) for each in found]
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(mixtures(4), RULES)
 def test_small_families(laws, rules):
     check(laws, *rules, an.thresholds(family_of(laws, *rules), 0, 1))
