@@ -118,6 +118,8 @@ class Combination(Real):
     def _equals(self, other: Real) -> bool:
         if self._weights == COMPLEMENT and getattr(self._x, "map", None) is self._turn:
             return not _holds_chance(other) and bool(self._x == 1 - other)
+        if isinstance(self._x, FixedPoint) and other._rational in (0, 1):
+            return False
         if isinstance(self._x, Unsettled) or _holds_chance(other):
             return False
         return bool(self._plain() == other)

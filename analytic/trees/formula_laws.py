@@ -243,10 +243,23 @@ def law_of(f: Expr) -> Law:
         polynomial, remainder = divmod(quotient[0], quotient[1])
         if remainder.is_zero() and polynomial.degree() < MAX_PROBABILITIES:
             return Expanded(f, polynomial)
-        if (common := quotient[0].gcd(quotient[1])).degree() > 0:
-            top, bottom = (
-                sympy.Add(*(formula(c) * X**j for j, c in enumerate((side // common).coeffs())))
-                for side in quotient
-            )
-            f = top / bottom
-    return Written(f)
+    return Written(_cancelled(f))
+
+
+def _cancelled(node: Expr) -> Expr:
+    """The formula with its quotients of rational polynomials in lowest terms."""
+    if not node.has(X) or node == X:
+        return node
+    fractions, others = sympy.sift(
+        sympy.Mul.make_args(node), lambda factor: _quotient(factor) is not None, binary=True
+    )
+    if (quotient := _quotient(sympy.Mul(*fractions))) is None or not quotient[1]:
+        return node
+    if (common := quotient[0].gcd(quotient[1])).degree() > 0:
+        top, bottom = (
+            sympy.Add(*(formula(c) * X**j for j, c in enumerate((side // common).coeffs())))
+            for side in quotient
+        )
+        return sympy.Mul(top, 1 / bottom, *map(_cancelled, others))
+    parts = tuple(map(_cancelled, node.args))
+    return node if parts == node.args else node.func(*parts)

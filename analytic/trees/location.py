@@ -99,10 +99,22 @@ class GameSearch(Search):
         """Raise the lower bound on p, and return an upper one."""
         (low, high), start = self._alpha, self.map.value(self.sweep.low).lower()
         if 0 < (start := max(start, self.sweep.low)) < low:
-            self.sweep.low, end = narrowed(self.map, start, low)
+            self.sweep.low, end = narrowed(self.map, self._approach(start, low), low)
             return end if end < low else high
         self.sweep.low = start
         return high
+
+    def _approach(self, start: arb, alpha: arb) -> arb:
+        """A better lower bound on p. Newton's method would creep when p is very near α."""
+        best, safe, unsafe = start, 0, ctx.prec
+        while unsafe - safe > 1:
+            halvings = min((safe + unsafe) // 2, 2 * safe + 2)
+            x = (alpha - (alpha - start) * arb((1, -halvings))).mid()
+            if x < alpha and self.map.value(x) > x:
+                best, safe = x, halvings
+            else:
+                unsafe = halvings
+        return best
 
     def bounds(self, budget: int) -> arb:
         if self.few is None:

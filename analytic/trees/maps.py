@@ -38,6 +38,11 @@ def hull(x: arb, y: arb) -> arb:
     return x.union(y) if x.is_finite() and y.is_finite() else NAN
 
 
+def _keeps(result: arb, bits: int) -> bool:
+    """Whether cancellation has spared an argument's accuracy, or only more precision can help."""
+    return result.is_finite() and (4 * result.rel_accuracy_bits() > 3 * bits or bits + 8 > ctx.prec)
+
+
 class Map(ABC):
     """A monotone map of [0, 1] into itself."""
 
@@ -93,9 +98,9 @@ class LawMap(Map):
     def _coefficients(self, y: arb, length: int) -> list[arb]:
         """f⁽ʲ⁾(1 − y)/j! for j < length."""
         law, balls = self.law, self._parameters()
-        if y.rel_accuracy_bits() >= _NARROW:
+        if (bits := y.rel_accuracy_bits()) >= _NARROW:
             terms = law._taylor(y, length, balls)
-            if terms[-1].is_finite():
+            if _keeps(terms[-1], bits):
                 return terms
         if not y.is_finite():
             return [NAN] * length
@@ -106,7 +111,7 @@ class LawMap(Map):
         return list(map(hull, law._taylor(low, length, balls), law._taylor(high, length, balls)))
 
     def value(self, x: arb) -> arb:
-        if x.rel_accuracy_bits() >= _NARROW and (image := self._direct(x)).is_finite():
+        if (bits := x.rel_accuracy_bits()) >= _NARROW and _keeps(image := self._direct(x), bits):
             return image
         return hull(*map(self._direct, clipped_ends(x))) if x.is_finite() else NAN
 
@@ -166,6 +171,7 @@ class Turn(LawMap):
     ) -> None:
         super().__init__(law, balls)
         self.k, self.misere = k, misere
+        self._head: tuple[int, list[arb]] = (0, [])
 
     @property
     def definition(self) -> tuple[object, ...]:  # type: ignore[override]
@@ -176,7 +182,10 @@ class Turn(LawMap):
         return self.k if most is None else min(self.k, most + 1)
 
     def _leaves(self) -> arb_poly:
-        return arb_poly(self.law._taylor(_ONE, self.k, self._parameters()))
+        """Σ aⱼxʲ over j < k."""
+        if self._head[0] != ctx.prec:
+            self._head = (ctx.prec, self.law._taylor(_ONE, self.k, self._parameters()))
+        return arb_poly(self._head[1])
 
     def _direct(self, x: arb) -> arb:
         if x.is_zero():

@@ -127,6 +127,11 @@ class _Shapes:
             return 1
         if exponent.has(X):
             raise _UnprovedError
+        factor, rest = base.as_independent(X, as_Add=False)
+        if rest.is_Pow and not (exponent.is_Integer or rest.exp.has(X)):
+            self._require(factor, strict=True)
+            self._falls(rest.base)  # so it is positive, and the exponents multiply
+            return self._power(rest.base, rest.exp * exponent)
         if exponent.is_Integer and exponent > 0:
             return int(self._whole(base) ** (exponent % 2))
         if exponent.is_Integer and self.trend(base) > 0:

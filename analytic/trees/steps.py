@@ -253,7 +253,7 @@ def _share(
 
 
 STEPS: dict[str | type, Callable[..., list[Step]]] = {
-    **dict(FAMILY_STEPS.items()),
+    **FAMILY_STEPS,  # type: ignore[dict-item]
     TreeGame: _tree_game,
     Horizon: _horizon,
     EscapeGame: _escape_game,

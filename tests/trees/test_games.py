@@ -212,3 +212,12 @@ def test_digits_of_named_laws_need_no_sympy():
 def test_extinction_of_a_poisson_law():
     assert extinction(poisson(1)) == 1
     assert float(extinction(poisson(2))) == pytest.approx(-mpmath.lambertw(-2 * mpmath.e**-2) / 2)
+
+
+def test_cancellation_in_a_law_does_not_stall_the_digits():
+    mp = mpmath.MPContext()
+    mp.dps, size = 150, 10**18
+    p = mp.mpf("1e-36")
+    for _ in range(2 * 150):
+        p = -mp.expm1(size * mp.log1p(-p)) / (size * p) - mp.one / size
+    assert tree_game(uniform(size), misere=True).p.digits(30) == mp.nstr(p, 30, strip_zeros=False)

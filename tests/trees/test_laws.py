@@ -33,6 +33,12 @@ def test_a_named_law_is_its_formula(named, formula, mean):
         ("(1 - sqrt(1 - x))/x", lambda x: 1 / (1 + mpmath.sqrt(1 - x))),
         ("1 + (1 - x)*log(1 - x)/(2x)", lambda x: 1 + (1 - x) * mpmath.log1p(-x) / (2 * x)),
         ("(2 - x)/(3 - 2x)", lambda x: (2 - x) / (3 - 2 * x)),
+        (
+            "(1 - x^2)/(8(1 - x)) + (2 - x)^(-1.5)/4 + (1/(3 - 2x))^2.5/4 + (1 - sqrt(1 - x))/4",
+            lambda x: (
+                (1 + x) / 8 + ((2 - x) ** -1.5 + (3 - 2 * x) ** -2.5 + 1 - (1 - x) ** 0.5) / 4
+            ),
+        ),
         ("cosh(4x)/cosh(4)", lambda x: mpmath.cosh(4 * x) / mpmath.cosh(4)),
         ("1/2 + x^(10^9)/2", lambda x: 0.5),
     ],
