@@ -75,7 +75,10 @@ def _text(verdicts: Iterable[Verdict], tally: Tally) -> Iterator[str]:
     for verdict in verdicts:
         label = f"  # {verdict.label}" if verdict.label else ""
         finding = f"{_headline(verdict)}: {_statement(verdict)}: {_explanation(verdict)}"
-        yield f"{verdict.file}:{verdict.line}: {finding}{label}\n"
+        unreadable = f"{verdict.file}: invalid: {verdict.message}"
+        yield (
+            f"{verdict.file}:{verdict.line}: {finding}{label}" if verdict.line else unreadable
+        ) + "\n"
     yield f"{tally}\n"
 
 

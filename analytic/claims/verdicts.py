@@ -17,6 +17,7 @@ class Verdict:
     """What `verify` found about one claim.
 
     `verdict` is "proved", "agrees", "refuted", "undecided" or "invalid", and `message` says why.
+    `line` is 0 if the whole file can't be read.
     An `erratum` is a claim known to be wrong, which passes only if it is refuted.
     """
 

@@ -167,4 +167,7 @@ class AtLeastHalf(HeapGame):
 
 
 nim = Nim("nim")
+"""Nim: a move takes any number of counters from one heap."""
+
 at_least_half = AtLeastHalf("at_least_half")
+"""The heap game in which a move takes at least half of one heap."""

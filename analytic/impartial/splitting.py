@@ -101,6 +101,7 @@ class GrundysGame(SplittingGame):
 
 
 grundys_game = GrundysGame("grundys_game", Rules((), (), (0,), unequal=True))
+"""Grundy's game: a move splits one heap into two of different sizes."""
 
 
 @lru_cache(maxsize=16)

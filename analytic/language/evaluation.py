@@ -122,11 +122,18 @@ def _member(node: Attribute, bindings: Bindings) -> Any:
     return getattr(owner, node.name)
 
 
+def _listed(value: Any) -> Any:
+    """The language has one kind of collection, so tuples and sets of names become lists."""
+    if isinstance(value, frozenset):
+        return sorted(map(_listed, value), key=lambda name: (type(name).__name__, name))
+    return [_listed(item) for item in value] if isinstance(value, tuple) else value
+
+
 def _attribute(node: Attribute, bindings: Bindings) -> Any:
     value = _member(node, bindings)
     if inspect.ismethod(value):
         raise InvalidInput(f".{node.name} takes arguments: write .{signature_of(value)}")
-    return value
+    return _listed(value)
 
 
 def _call(node: Call, bindings: Bindings) -> Any:

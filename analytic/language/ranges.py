@@ -7,6 +7,7 @@ from flint import fmpq
 
 from ..arguments import brief
 from ..errors import InvalidInput
+from ..notation.digits import split_number
 from ..reals.number import Rational, Real, real
 from ..reals.rounding import Rounding
 from .evaluation import Bindings, value_of
@@ -113,8 +114,11 @@ def _decimal(fraction: fmpq, places: int | None) -> str:
 
 def _label(value: Any, node: Node | None) -> str:
     fraction = fmpq(value) if type(value) is int else getattr(value, "_rational", None)
+    places = None if fraction is None else _places(fraction)
+    if node is not None and (split_number(node.text) or (fraction and places is None)):
+        return node.text
     if fraction is not None:
-        return _decimal(fraction, _places(fraction))
+        return _decimal(fraction, places)
     if isinstance(value, str):
         return value
     return brief(value) if node is None else node.text
