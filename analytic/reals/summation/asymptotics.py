@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 import sympy
-from flint import arb
+from flint import arb, fmpq
 from sympy import Expr
 
 from ...arguments import brief
@@ -14,7 +14,7 @@ from ...errors import Undecided
 from ..atoms import Quantity
 from ..formulas import parts_of, substitute
 from ..number import Real
-from ..operations import apply
+from ..operations import ONE, apply, divide, multiply
 from ..precision import NAN
 from ..special import EULER_GAMMA, PI
 from . import elementary as on
@@ -24,6 +24,8 @@ from .kernels import ARGUMENT, BINET, E1_AT_INFINITY, EIN, ERFC_AT_INFINITY, Wri
 from .scales import fraction, is_zero
 
 _HALF = fraction(1, 2)
+_ROOT_PI: Real = apply("sqrt", PI)
+_ROOT_TWO_PI: Real = apply("sqrt", 2 * PI)
 
 
 def _side(g: Expansion) -> int:
@@ -81,12 +83,12 @@ def _gamma(g: Expansion) -> Expansion:
     if _direction(g) < 0:
         return inverse(_reciprocal_gamma(g))
     stirling = (g - _HALF) * log(g) - g + trimmed(smooth(BINET, inverse(g)))
-    return exp(stirling) * apply("sqrt", 2 * PI)
+    return exp(stirling) * _ROOT_TWO_PI
 
 
 def _reciprocal_gamma(g: Expansion) -> Expansion:
     if g.trend > 0 and _direction(g) < 0:
-        return on.wave(g * PI, True) * _gamma(-g + 1) * (1 / PI)
+        return on.wave(g * PI, True) * _gamma(-g + 1) * divide(ONE, PI)
     return inverse(_gamma(g))
 
 
@@ -135,12 +137,12 @@ def _ei(g: Expansion) -> Expansion:
 
 def _erf(g: Expansion) -> Expansion:
     side, w = _direction(g), inverse(g)
-    tail = exp(-g * g) * w * smooth(ERFC_AT_INFINITY, w * w) * (1 / apply("sqrt", PI))
+    tail = exp(-g * g) * w * smooth(ERFC_AT_INFINITY, w * w) * divide(ONE, _ROOT_PI)
     return -tail + side
 
 
 def _atan(g: Expansion) -> Expansion:
-    return -_regular(sympy.atan, inverse(g)) + PI * fraction(_direction(g), 2)
+    return -_regular(sympy.atan, inverse(g)) + multiply(PI, fraction(_direction(g), 2))
 
 
 def _tanh(g: Expansion) -> Expansion:
@@ -168,11 +170,11 @@ def _lambert_w(g: Expansion, branch: Expansion) -> Expansion:
 
 def _polylog(order: Expansion, g: Expansion) -> Expansion:
     if is_zero(_finite_limit(g) - 1):
-        if order.polynomial() == [1]:
+        if order.polynomial() == [fmpq(1)]:
             return -log(-g + 1)
-        if order.polynomial() == [2]:  # Euler's reflection formula
+        if order.polynomial() == [fmpq(2)]:  # Euler's reflection formula
             reflected = _regular(partial(sympy.polylog, 2), -g + 1)
-            return -log(g) * log(-g + 1) - reflected + PI * PI / 6
+            return -log(g) * log(-g + 1) - reflected + divide(multiply(PI, PI), fraction(6))
         s = _finite_limit(order)
         if not (order - s).envelope and s.ball() > 1 and (g - 1).sign() < 0:
             return g.within(arb(0, s.ball().zeta().upper()) if g.values > 0 else NAN)
@@ -244,6 +246,8 @@ def expand(expression: Expr, variable: Expr, value: Expansion) -> Expansion:
         parts = [walk(argument) for argument in arguments]
         if name in _EVERYWHERE:
             return _EVERYWHERE[name](*parts)
+        if growth := getattr(getattr(node, "rule", None), "growth", None):
+            return growth(*parts)  # type: ignore[no-any-return]
         moving = {argument for argument in node.args if argument.free_symbols}
         if len(moving) == 1:
             kernel = Written(node.func(*[ARGUMENT if a in moving else a for a in node.args]))

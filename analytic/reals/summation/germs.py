@@ -198,7 +198,8 @@ class Composite(Germ):
     def _exact(self, k: int) -> Real:
         inner, j = self.parts[0], self._order
         offset = Polynomial(ZERO, *(inner.exact(n) for n in range(1, k + 1)))
-        total, power = ZERO, Polynomial(ONE)
+        total: Real = ZERO
+        power = Polynomial(ONE)
         for n in range(k + 1):
             if (weight := power.exact(k))._rational != 0:
                 weight = multiply(weight, fraction(comb(n + j, j)))

@@ -70,7 +70,8 @@ def _end(f: Integrand, point: Real | None, other: Real | None, side: int) -> End
     elif point is None:
         reach = magnitude(other.ball()) + 1
     else:
-        reach = magnitude(1 / subtract(other, point).enclosure(2)) + 2
+        gap = subtract(other, point)
+        reach = magnitude(1 / (gap.enclosure(2) if gap.ball().contains(0) else gap.ball())) + 2
     try:
         end.tail = Tail(f.expression, f.variable, 1 << max(reach, 0), end.path)
     except AnalyticError as error:
@@ -101,7 +102,7 @@ def _guess(f: Integrand, ball: arb, low: Real | None, high: Real | None) -> Real
 
 def segments(f: Integrand, low: Real | None, high: Real | None) -> list[tuple[End, End]]:
     """The range, cut so that the integrand is bounded between the two ends of each part."""
-    points = [ZERO] if low is None and high is None else []
+    points: list[Real] = [ZERO] if low is None and high is None else []
     if (
         low is None
         or high is None

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from math import factorial
 
 import sympy
 from flint import arb, arb_series, fmpq, fmpz
@@ -52,7 +53,7 @@ class Exponential(Kernel):
         return enclose("exp", series)
 
     def exact(self, point: Real, k: int) -> Real:
-        return divide(apply("exp", point), fraction(fmpz.fac_ui(k)))
+        return divide(apply("exp", point), fraction(factorial(k)))
 
 
 class Logarithm(Kernel):
@@ -85,7 +86,7 @@ class Power(Kernel):
             return power(point, self.exponent)
         choose = apply("choose", self.exponent, k) if self.exponent._effort else self._falling(k)
         if choose._rational == 0:
-            return choose  # type: ignore[no-any-return]
+            return choose
         return multiply(choose, power(point, subtract(self.exponent, fraction(k))))
 
     def _falling(self, k: int) -> Real:
@@ -116,7 +117,7 @@ class Written(Kernel):
             value = substitute(derivative, {ARGUMENT: point})
         except InvalidInput:
             raise Undecided("a derivative has no formula") from None
-        return divide(value, fraction(fmpz.fac_ui(k)))
+        return divide(value, fraction(factorial(k)))
 
 
 @dataclass
@@ -163,12 +164,12 @@ BINET = Bounded(
     lambda k: 3.5 * arb.fac_ui(k - 1) / (2 * arb.pi()) ** (k + 1),
 )
 #: z e^z E₁(z) at t = 1/z.
-E1_AT_INFINITY = _stieltjes(lambda k: fmpq((-1) ** k * fmpz.fac_ui(k)))
+E1_AT_INFINITY = _stieltjes(lambda k: fmpq((-1) ** k * factorial(k)))
 #: √π z exp(z²) erfc(z) at t = 1/z².
 ERFC_AT_INFINITY = _stieltjes(lambda k: fmpz(k + 1).rising(k) * fmpq(-1, 4) ** k)
 #: Ein(t) = E₁(t) + γ + log t, whose k-th derivative is ±∫ s^(k−1) e^(−st) ds over [0, 1].
 EIN = Bounded(
-    lambda k: fmpq((-1) ** (k + 1), k * fmpz.fac_ui(k)) if k else fmpq(0),
+    lambda k: fmpq((-1) ** (k + 1), k * factorial(k)) if k else fmpq(0),
     lambda k: 3 / (k * arb.fac_ui(k)),
     reach=1,
 )

@@ -65,7 +65,7 @@ def _accumulated(name: str, f: Number, i: Any, a: Number, b: Number) -> Any:
     rule, arguments = _operator(name, f, i, a, b)
     first, last = (
         None if is_open(bound) else whole_bound(name, bound, which)
-        for bound, which in zip(rule.unpack(arguments), ("lower", "upper"), strict=False)
+        for bound, which in zip(rule.unpack(arguments)[:2], ("lower", "upper"), strict=True)
     )
     if not rule.parameters or first is None or last is None or last - first >= MAX_WRITTEN_TERMS:
         return plain(_applied(rule, arguments))

@@ -106,7 +106,7 @@ class Piece:
                 return _NAN
             log = z.log()
             value = (rate * z + degree.ball() * log).exp() * polynomial(1 / z)
-            return value if logs._rational == 0 else value * log ** logs.ball()  # type: ignore[no-any-return]
+            return value if logs._rational == 0 else value * log ** logs.ball()
 
         near = gauss(function, start, far, tolerance)
         return near + self._by_parts(far, tolerance, own=True, aliases=False)
@@ -153,7 +153,7 @@ class Piece:
         exponent = degree * log
         if self._logs._rational != 0:
             exponent += self._logs.ball() * log.log()
-        return exponent.exp() * arb_series(shifted.coeffs()[:length], prec=length)  # type: ignore[no-any-return]
+        return exponent.exp() * arb_series(shifted.coeffs()[:length], prec=length)
 
     def _by_parts(self, start: arb, tolerance: arb, own: bool, aliases: bool) -> acb:
         """The modes j = 0 (`own`) and j ≠ 0 (`aliases`)."""

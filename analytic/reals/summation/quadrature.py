@@ -125,7 +125,7 @@ class Integrand:
         program, extension = self.program, self._complex
 
         def function(z: acb, analytic: bool) -> acb:
-            return extension(z) if analytic else acb(program(z.real))  # type: ignore[no-any-return]
+            return extension(z) if analytic else acb(program(z.real))
 
         value = gauss(function, a, b, tolerance)
         return value.real if value.is_finite() else NAN

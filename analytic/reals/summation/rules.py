@@ -12,16 +12,20 @@ from flint import arb, arb_series, ctx
 from sympy import Expr
 
 from ...arguments import integer
-from ...errors import AnalyticError
+from ...errors import AnalyticError, Undecided
 from ..atoms import Constant, Quantity, Rule
 from ..formulas import formula, rational, substitute
 from ..jets import Jet, is_finite, nan_like
 from ..number import Rational, Real
 from ..precision import NAN
 from ..programs import Program
+from .elementary import alternating, power
+from .expansions import Expansion
 from .integrals import integrate
+from .scales import fraction
 from .series import accumulate, anonymous
-from .switches import SWITCHES
+from .switches import SWITCHES, Switch
+from .tails import Tail
 from .terms import Terms
 
 #: Terms of a finite sum that are evaluated on series.
@@ -41,9 +45,13 @@ class Interval(Real):
     def _enclose(self) -> arb:
         return self._ball
 
+    def enclosure(self, bits: int) -> arb:
+        # sympy would take any digits for those of one number, and guess signs from them.
+        raise Undecided("a parameter's range has no digits")
+
 
 def _base(jet: Jet) -> arb:
-    return jet if isinstance(jet, arb) else jet[0]  # type: ignore[no-any-return]
+    return jet if isinstance(jet, arb) else jet[0]
 
 
 def _number(ball: arb) -> Real:
@@ -106,7 +114,8 @@ class Operator(Rule):
 
     def _filled(self, f: Expr, values: list[Real]) -> Expr:
         atoms = [Constant(v) if v._rational is None else rational(v._rational) for v in values]
-        return f.xreplace(dict(zip(self.parameters, atoms, strict=True)))
+        with sympy.evaluate(False):  # sympy would ask a range for its digits
+            return f.xreplace(dict(zip(self.parameters, atoms, strict=True)))
 
     def _by_derivatives(self, f: Expr, values: list[Jet], value: Callable[[Expr], Real]) -> Jet:
         """Taylor's formula in the parameters, with the linear `value` taken of each derivative.
@@ -167,6 +176,22 @@ class Accumulation(Operator):
         first, last = whole_bound(self.name, low, "lower"), whole_bound(self.name, high, "upper")
         return accumulate(Terms(self.name, f, self.variable), first, last)
 
+    def growth(self, *arguments: Expansion) -> Expansion:
+        """A bound on a partial sum as its upper bound grows, for an outer sum's tail."""
+        high: Expansion | None
+        low, high, values = self.unpack(arguments)
+        first = None if low is None else low.polynomial()
+        if self.name != "sum" or values or high is None or first is None or len(first) > 1:
+            raise Undecided("only a partial sum that varies by its upper bound alone has one")
+        alternating(high)  # it must be whole
+        if high.trend <= 0 or (high - 1).sign() <= 0:
+            raise Undecided("an inner sum's upper bound doesn't grow")
+        start = integer(first[0], "sum: the lower bound", least=-MAX_SERIES_TERMS)
+        terms, tail = Terms("sum", self.f, self.variable), Tail(self.f, self.variable, start, None)
+        p, bound = tail.growth()
+        bound += sum(abs(terms.ball(j)) for j in range(start, tail.start * tail.period))
+        return power(high, fraction(p)) * high.within(arb(0, bound.upper()))
+
     def _series(self, low: Jet | None, high: Jet | None, values: list[Jet]) -> Jet:
         bounds = [bound for bound in (low, high) if bound is not None]
         if not all(isinstance(bound, arb) and bound.is_integer() for bound in bounds):
@@ -200,6 +225,10 @@ class Integration(Operator):
         return integrate(f, self.variable, low, high)
 
     def _series(self, low: Jet | None, high: Jet | None, values: list[Jet]) -> Jet:
+        moving = {p for p, v in zip(self.parameters, values, strict=True) if not isinstance(v, arb)}
+        for node in sympy.postorder_traversal(self.f):
+            if isinstance(node, sympy.Abs | sympy.Min | sympy.Max) and node.free_symbols & moving:
+                return self._across(Switch(node, self.variable), low, high, values)
         a, b = (None if bound is None else _number(_base(bound)) for bound in (low, high))
         parts = [self._by_derivatives(self.f, values, lambda g: self.value(g, a, b))]
         program = Program(self.f, self.variable, *self.parameters)
@@ -217,3 +246,28 @@ class Integration(Operator):
                 height = program(bound[0] + offset * (node + 1) / 2, *values)
                 parts.append(sign * weight / 2 * offset * height if is_finite(height) else NAN)
         return sum(parts[1:], parts[0]) if all(map(is_finite, parts)) else NAN
+
+    def _across(self, switch: Switch, low: Jet | None, high: Jet | None, values: list[Jet]) -> Jet:
+        """Two integrals that meet at a kink, where its gauge is linear and the kink is inside."""
+        x, known = self.variable, dict(zip(self.parameters, values, strict=True))
+        slope = sympy.diff(switch.gauge, x)
+        if slope.has(x) or switch.gauge.has(*SWITCHES) or slope == 0:
+            return NAN
+        rate = _base(Program(slope, *self.parameters)(*values))
+        kink = Program(-switch.gauge.xreplace({x: sympy.S.Zero}) / slope, *self.parameters)(*values)
+        if not is_finite(kink) or rate.contains(0):
+            return NAN
+
+        def side(after: bool, a: Jet | None, b: Jet | None) -> Jet:
+            f = self.f.xreplace({switch.node: switch.formula(0 if after == (rate > 0) else -1)})
+            rule = Integration(self.name, f, x, (a is not None, b is not None))
+            bounds = [bound for bound in (a, b) if bound is not None]
+            return rule.over(*bounds, *(known[p] for p in rule.parameters))
+
+        above = [end is not None and _base(end) > _base(kink) for end in (low, high)]
+        below = [end is not None and _base(end) < _base(kink) for end in (low, high)]
+        if (low is None or below[0]) and (high is None or above[1]):
+            return side(False, low, kink) + side(True, kink, high)
+        if above[0] and (high is None or above[1]):
+            return side(True, low, high)
+        return side(False, low, high) if below[1] and (low is None or below[0]) else NAN

@@ -62,7 +62,9 @@ class Scale:
 
     def __init__(self, log: dict[Scale, Real], key: object = None) -> None:
         self.log = log
-        self.key = key or frozenset((part.key, weight._key()) for part, weight in log.items())
+        self.key: object = key or frozenset(
+            (part.key, weight._key()) for part, weight in log.items()
+        )
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -154,6 +156,9 @@ class Scale:
 
     def mass(self, start: arb) -> arb:
         """A bound on both its integral and its sum from `start` on, or NaN."""
+        if set(self.log) == {LOG, DOUBLE_LOG} and self.degree._rational == -1:
+            excess = -1 - self.log[DOUBLE_LOG].ball()  # 1/(x logᵏx) has a primitive
+            return self.at(start) * (1 + start * start.log() / excess) if excess > 0 else NAN
         # With elasticity at most −σ it falls, and lies below its first value times (start/x)^σ.
         excess = self._steepness(start) - 1 if self.log else NAN
         return self.at(start) * (1 + start / excess.lower()) if excess > 0 else NAN

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from operator import add, mul
 from typing import Any
 
@@ -56,13 +56,20 @@ class Series(Real):
     def run(self, first: int, stop: int) -> arb:
         """The terms from `first` up to `stop`, combined one by one."""
         terms, total = self.terms, arb(self._multiplies)
+        slack = arb((1, 16 - ctx.prec))
         with working(ctx.prec + max(stop - first, 0).bit_length()):
             for index in range(first, stop):
                 ball = terms.ball(index)
                 if self._multiplies:
                     total *= terms.sharp(index) if ball.contains(0) else ball
-                else:
-                    total += ball
+                    continue
+                # Far out, a term such as e^(i²)(1 − erf i) may cancel to nothing at this precision.
+                for factor in (2, 4, 8):
+                    if ball.rad() <= (abs(total) + ball.abs_lower()).upper() * slack:
+                        break
+                    with working(factor * ctx.prec):
+                        ball = terms.ball(index)
+                total += ball
         return total
 
     def _enclose(self) -> arb:
@@ -72,15 +79,15 @@ class Series(Real):
             return self.run(self.first, stop)
         if self._stuck is not None:
             return self._stuck
-        combine, period = mul if self._multiplies else add, tail.period
-        known = tail.start * period
-        total = self.run(self.first, known)
+        combine: Callable[[arb, arb], arb] = mul if self._multiplies else add
+        period, known = tail.period, tail.start * tail.period
+        total: arb = self.run(self.first, known)
         size = 1 if self._multiplies or total.is_zero() else total.abs_upper()
         blocks = None if stop is None else stop // period
         start, rest, met = tail.enclose(size * arb((1, -ctx.prec)), blocks)
         if stop is not None and blocks is not None:
             if start >= blocks or (not met and stop - known <= MAX_TERMS):
-                return combine(total, self.run(known, stop))  # type: ignore[no-any-return]
+                return combine(total, self.run(known, stop))
             total = combine(total, self.run(blocks * period, stop))
         total = combine(total, self.run(known, start * period))
         total = combine(total, rest.exp() if self._multiplies else rest)

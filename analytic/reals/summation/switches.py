@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import sympy
 from flint import arb, ctx
@@ -37,7 +38,11 @@ class Switch:
             gauge = -first
         else:
             gauge = first - others[0] if others else first
-        self._gauge = Program(gauge, variable)
+        self.gauge, self._variable = gauge, variable
+
+    @cached_property
+    def _gauge(self) -> Program:
+        return Program(self.gauge, self._variable)
 
     def formula(self, branch: int) -> Expr:
         """The function where the gauge has this floor; a sign is 0 for positive, else −1."""
@@ -49,7 +54,7 @@ class Switch:
         if not others:
             return (2 * branch + 1) * (first if isinstance(node, sympy.Abs) else sympy.S.One)
         kept = first if (branch == 0) == isinstance(node, sympy.Max) else others[0]
-        return node.func(kept, *others[1:])
+        return node.func(kept, *others[1:], evaluate=False) if others[1:] else kept
 
     def _branch(self, values: arb) -> int | None:
         if not self._steps:

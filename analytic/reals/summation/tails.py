@@ -25,6 +25,8 @@ from .scales import fraction, largest, power_of_x
 MAX_TERMS = 2_000_000
 #: The same, where even that many would not give the accuracy that is asked for.
 MAX_FUTILE_TERMS = 50_000
+#: The power of its upper bound that an inner sum may grow like.
+MAX_GROWTH = 40
 
 _LEAST_START = 16
 _SURVEY_BITS = 96
@@ -133,6 +135,15 @@ class Tail:
             germ, rest = found.split()
             return germ.exact(0) if rest.trend < 0 else None
 
+    def growth(self) -> tuple[int, arb]:
+        """A power p, and a bound on the sum of |terms|/xᵖ from `start` on."""
+        envelope = [error for part in self._classes for error in part.envelope]
+        for p in range(MAX_GROWTH):
+            bound = _mass([(s * power_of_x(-p), ball) for s, ball in envelope], self.start)
+            if bound.is_finite():
+                return p, bound
+        raise Undecided("an inner sum grows too quickly")
+
     def enclose(self, tolerance: arb, stop: int | None = None) -> tuple[int, arb, bool]:
         """An N, a ball around the part from N up to `stop`, and whether it met the tolerance."""
         bits = ctx.prec
@@ -141,7 +152,10 @@ class Tail:
             reach = 16 * bits if self._discrete or oscillates else 1 << 60
             if found := self._negligible(tolerance, self.start + reach):
                 return found[0], arb(0, found[1].upper()), True
-            first = max(2 * self.start, bits // self.period if self._discrete else 64)
+            if self._discrete:
+                first = max(self.start + min(self.start, 4 * bits), bits // self.period)
+            else:
+                first = max(2 * self.start, 64)
             standard = filter(is_standard, self._coarse.terms)
             first = max([first, *(preferred_start(term, bits) for term in standard)])
         best: tuple[int, arb, list[tuple[Term, int]]] = (self.start, NAN, [])

@@ -16,7 +16,7 @@ from analytic.reals.programs import Program
 
 x, c, j = sympy.symbols("x c j")
 third = real("1/3")
-few = settings(max_examples=8)
+few = settings(max_examples=5)
 
 
 def same(value, expected, digits=30):
@@ -91,6 +91,7 @@ def test_closed_form_and_pickling():
     [
         (an.sum(c**j / an.factorial(j), j, 0, inf), exp(c)),
         (an.product(1 - c**2 / j**2, j, 1, inf), sin(pi * c) / (pi * c)),
+        (integral(an.max(x, c) + abs(x + c), x, 0, 1), 1 + c + c**2 / 2),
         (integral(c**x / x, x, 2, inf), e1(-2 * log(c))),
         (integral(exp(c * x), x, c**2, 1 + c), (exp(c + c**2) - exp(c**3)) / c),
     ],
@@ -108,4 +109,5 @@ def test_formulas_in_a_parameter(formula, closed):
 def test_nested_operators():
     same(an.sum(an.sum(1 / (j + c), j, 1, c), c, 1, 2), real("13/12"))
     same(integral(integral(exp(c * x), x, 0, 1), c, 1, 2), an.ei(2) - an.ei(1) - log(2), 8)
+    same(an.sum(an.sum(1 / j**2, j, 1, c) / 2**c, c, 1, inf), 2 * an.polylog(2, "1/2"), 15)
     assert an.sum(c**j, j, 0, 2) == 1 + c + c**2

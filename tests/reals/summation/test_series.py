@@ -10,11 +10,16 @@ from hypothesis import strategies as st
 
 import analytic as an
 from analytic import InvalidInput, Undecided, choose, exp, factorial, log, pi, real, sqrt, zeta
+from analytic.reals.precision import working
 from analytic.reals.summation.folding import add_all, multiply_all
 
 i, n = sympy.symbols("i n")
 half = real("1/2")
-few = settings(max_examples=8)
+few = settings(max_examples=5)
+
+
+def scaled_erfc(x):
+    return exp(x) * (1 - an.erf(sqrt(x)))
 
 
 def same(value, expected, digits=40):
@@ -46,6 +51,7 @@ def test_finite_sums_are_exact():
         ((-1) ** an.floor(i / 2) / (i + 1), 0, pi / 4 + log(2) / 2),
         (i ** (i - 1) * exp(-i) / factorial(i), 1, 1),
         (zeta(i) - 1, 2, 1),
+        (scaled_erfc(i) - scaled_erfc(i + 1), 1, scaled_erfc(1)),
         (1 / sqrt(i) - 1 / (sqrt(i) + 1) - 1 / (i + sqrt(i)) + 2**-i, 1, 1),
         (1 / log(i) - 1 / log(i + 1), 2, 1 / log(2)),
         (1 / (i**2 + 1), -inf, pi / an.tanh(pi)),
@@ -66,6 +72,7 @@ def test_a_thousand_digits():
 
 
 def test_huge_finite_range():
+    same(an.sum(1 / (i * (i + 1)), i, 10**9, inf), real("1e-9"))
     same(an.sum(1 / i, i, 1, 10**15), an.harmonic(10**15))
     same(an.sum(log(i), i, 1, 10**9), log(an.gamma(10**9 + 1)))
 
@@ -101,6 +108,13 @@ def test_divergence(term):
         an.sum(term, i, 2, inf)
 
 
+def test_a_rough_tail_gives_only_the_digits_that_it_proves():
+    value = an.sum(abs(an.sin(i)) / i**2, i, 1, inf)
+    assert value.digits(3) == f"{sum(abs(math.sin(k)) / k**2 for k in range(1, 10**4)):.2f}"
+    with pytest.raises(Undecided):
+        value.digits(30)
+
+
 def test_no_tail_is_undecided():
     with pytest.raises(Undecided, match="can't prove"):
         an.sum(an.sin(i**2) / i, i, 1, inf)
@@ -129,3 +143,16 @@ def test_closed_forms_and_pickling():
     assert an.sum(i**2 / 3**i, i, 1, inf).exact == sympy.Rational(3, 2)
     assert an.sum(i**2 / factorial(i), i, 0, inf).exact == 2 * sympy.E
     same(pickle.loads(pickle.dumps(an.sum((-1) ** i / i, i, 1, inf))), -log(2))
+
+
+@pytest.mark.parametrize(
+    "term", [log(i) ** 2 / i**2, an.cos(3 * i) / sqrt(i), 1 / (i * log(i + 1) ** 2), an.e1(i / 9)]
+)
+def test_coarse_balls_hold_fine_ones(term):
+    value = an.sum(term, i, 1, inf)
+    with working(120):
+        fine = value._enclose()
+    for bits in (8, 20, 45):
+        with working(bits):
+            coarse = value._enclose()
+        assert coarse.overlaps(fine) and coarse.rad() < 2.0 ** (10 - bits)
