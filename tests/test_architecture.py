@@ -10,7 +10,7 @@ import analytic
 ROOT = Path(analytic.__file__).parent
 SUBJECTS = ["trees", "choice", "mancala", "impartial", "positional"]
 LAYERS = [
-    ["errors", "arguments", "files", "notation"],
+    ["errors", "arguments", "files", "lazy", "notation"],
     ["reals", "graphs"],
     SUBJECTS,
     ["crosscheck"],
@@ -50,6 +50,11 @@ def test_imports_point_one_way():
             if inward and LEVEL[there] >= max(LEVEL[here], 1):
                 wrong.append(f"{path.relative_to(ROOT)} imports {name}")
     assert wrong == []
+
+
+def test_no_cached_property_takes_a_lock():
+    users = [path.name for path in MODULES if "functools.cached_property" in imports_of(path)]
+    assert users == []
 
 
 def test_a_cross_check_shares_no_numerics_with_what_it_checks():

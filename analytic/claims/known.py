@@ -37,36 +37,40 @@ class Known(NamedTuple):
 
 
 @cache
-def known_constants() -> list[Known]:
-    """Every known constant, under each of its expressions."""
+def expressions() -> dict[str, float | None]:
+    """Each known constant's expression, with the digits that the catalog prints for it, if any."""
     members = (f.format(first + i) for f, first in _FAMILIES.items() for i in range(_MEMBERS))
-    found, scope = [], Scope()
-    for expression in dict.fromkeys([*_CLASSICS, *members, *_catalog_sides()]):
-        try:
-            value = value_of(scope.read(expression), {})
-        except AnalyticError:
-            continue
+    return dict(_catalog_sides()) | dict.fromkeys([*_CLASSICS, *members])
+
+
+@cache
+def constant(expression: str) -> Known | None:
+    """The constant with this expression; None if it is no number, or a plain one such as 1/2."""
+    try:
+        value = value_of(Scope().read(expression), {})
         if not isinstance(value, Real):
-            continue
+            return None
         with working(64):
             ball = value.ball()
-        # A decimal near 1/2 or 3 resembles nothing in particular.
-        short = value._rational is not None and 10**4 % value._rational.q == 0
-        if not short and ball.is_finite() and ball.rel_accuracy_bits() > 24:
-            found.append(Known(expression, value, float(ball.mid())))
-    return found
+    except AnalyticError:
+        return None
+    plain = value._rational is not None and 10**4 % value._rational.q == 0
+    if plain or not ball.is_finite() or ball.rel_accuracy_bits() < 24:
+        return None
+    return Known(expression, value, float(ball.mid()))
 
 
-def _catalog_sides() -> Iterator[str]:
+def _catalog_sides() -> Iterator[tuple[str, float | None]]:
     """The quantities that the catalog gives digits or closed forms for."""
     for source in read_catalog(catalog_names()):
         for claim in source.claims:
             tree = claim.tree
             if not isinstance(tree, Statement) or tree.clauses or claim.erratum:
                 continue
-            stated = tree.printed is not None or tree.relations == ("==",)
-            if stated and tree.sides[0].names and (text := _written_out(tree.sides[0])):
-                yield text
+            printed = tree.printed
+            if (printed or tree.relations == ("==",)) and (text := _written_out(tree.sides[0])):
+                long = printed is not None and abs(printed.mantissa) >= 10**5
+                yield text, float(printed.value) if printed and long else None
 
 
 def _written_out(node: Node) -> str | None:

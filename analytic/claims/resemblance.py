@@ -12,7 +12,7 @@ from ..files import FilePath, read_text
 from ..language.comparison import compare_printed, right_digits, written_like
 from ..language.printed import PrintedNumber, read_printed
 from ..reals.number import real
-from .known import Known, known_constants
+from .known import Known, constant, expressions
 from .manuscripts import lines_of
 from .scanning import numbers_in
 from .sources import is_manuscript
@@ -110,15 +110,27 @@ def _candidates(number: PrintedNumber) -> list[Known]:
     if abs(decade) > 300:
         return []
     value, fifth_place = float(real(number.value)), 10.0 ** (decade - FEWEST_DIGITS)
+    # Some constants take seconds, so those whose printed digits are plainly others are passed over.
+    possible = (
+        expression
+        for expression, hint in expressions().items()
+        if hint is None or abs(hint - value) < 3 * fifth_place or _differences(hint, value) <= 3
+    )
     near = [
         known
-        for known in known_constants()
+        for known in filter(None, map(constant, possible))
         if abs(known.approximation - value) < 1.5 * fifth_place
         or (len(digits) >= _DIGITS_FOR_A_SLIP and _is_one_slip(digits, known, value))
     ]
     return sorted(
         near, key=lambda k: (abs(float(f"{k.approximation:.10e}") - value), len(k.expression))
     )
+
+
+def _differences(x: float, y: float) -> int:
+    """In how many of their first six digits two numbers differ."""
+    first, second = (f"{abs(number):.15e}"[:7] for number in (x, y))
+    return sum(a != b for a, b in zip(first, second, strict=True))
 
 
 def _is_one_slip(digits: str, known: Known, value: float) -> bool:

@@ -4,12 +4,12 @@ import ast
 import inspect
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
 
+from ..lazy import cached_property
 from .evaluation import signature_of
 from .vocabulary import SUBJECTS, built_in
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from hashlib import blake2b
 
 from flint import fmpq
 
+from ..lazy import cached_property
 from .printed import PrintedNumber
 
 
