@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from flint import arb, fmpq
 
 from ...errors import Undecided
+from ...lazy import cached_property
 from ..closed_forms import nearby_fraction
 from ..number import Rational, Real
 from ..operations import ONE, ZERO, add, negate, subtract

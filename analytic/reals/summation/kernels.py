@@ -5,7 +5,6 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from math import factorial
 
 import sympy
@@ -13,6 +12,7 @@ from flint import arb, arb_series, fmpq, fmpz
 from sympy import Expr
 
 from ...errors import InvalidInput, Undecided
+from ...lazy import cached_property
 from ..formulas import substitute
 from ..jets import Jet, compose, enclose, is_finite, nan_like, variable
 from ..number import Real

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 from flint import acb, arb, arb_poly, ctx
 from sympy import Expr
 
+from ...lazy import cached_property
 from ..atoms import Quantity
 from ..precision import NAN, working
 from ..programs import Program

@@ -178,7 +178,6 @@ class Accumulation(Operator):
 
     def growth(self, *arguments: Expansion) -> Expansion:
         """A bound on a partial sum as its upper bound grows, for an outer sum's tail."""
-        high: Expansion | None
         low, high, values = self.unpack(arguments)
         first = None if low is None else low.polynomial()
         if self.name != "sum" or values or high is None or first is None or len(first) > 1:
@@ -190,7 +189,8 @@ class Accumulation(Operator):
         terms, tail = Terms("sum", self.f, self.variable), Tail(self.f, self.variable, start, None)
         p, bound = tail.growth()
         bound += sum(abs(terms.ball(j)) for j in range(start, tail.start * tail.period))
-        return power(high, fraction(p)) * high.within(arb(0, bound.upper()))
+        envelope: Expansion = high.within(arb(0, bound.upper()))
+        return power(high, fraction(p)) * envelope
 
     def _series(self, low: Jet | None, high: Jet | None, values: list[Jet]) -> Jet:
         bounds = [bound for bound in (low, high) if bound is not None]

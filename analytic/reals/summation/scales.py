@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any
 
 import sympy
 from flint import arb, fmpq
 
 from ...errors import Undecided
+from ...lazy import cached_property
 from ..formulas import formula
 from ..number import Rational, Real
 from ..operations import ONE, ZERO, add, multiply, negate

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import sympy
 from flint import arb, ctx
 from sympy import Expr
 
 from ...errors import Undecided
+from ...lazy import cached_property
 from ..programs import Program
 from .terms import STEPS
 

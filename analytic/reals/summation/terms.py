@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property, reduce
+from functools import reduce
 from operator import add, mul
 from typing import Any, TypeAlias
 
@@ -13,6 +13,7 @@ from sympy import Expr
 
 from ...arguments import brief
 from ...errors import InvalidInput, Undecided
+from ...lazy import cached_property
 from ..atoms import Quantity
 from ..formulas import parts_of, substitute
 from ..number import Rational, Real
