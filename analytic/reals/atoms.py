@@ -118,6 +118,10 @@ class Rule(ABC):
         """
         return None
 
+    def slope(self, index: int, *arguments: Expr) -> Expr | None:
+        """Its derivative in one argument, if a formula holds on the whole of its domain."""
+        return None
+
     def __call__(self, *arguments: Expr) -> Expr:
         """The formula that applies the rule to these formulas."""
         return Quantity(self, *arguments)

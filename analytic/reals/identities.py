@@ -23,10 +23,9 @@ _ARCS = (sympy.asin, sympy.acos, sympy.atan)
 
 def proves_equal(x: Real, y: Real) -> bool:
     """Whether algebra proves that two numbers, whose enclosures overlap, are the same."""
-    if y._rational == 0 and isinstance(x, Applied) and x._function == "subtract":
-        x, y = x._arguments
-    elif y._rational == 0 and isinstance(x, Applied) and x._function == "add":
-        x, y = x._arguments[0], -x._arguments[1]
+    if y._rational == 0 and isinstance(x, Applied) and x._function in ("add", "subtract"):
+        (first, second), is_sum = x._arguments, x._function == "add"
+        x, y = first, -second if is_sum else second
 
     def difference(leaf: Callable[[Real], Expr]) -> Expr:
         return structure(x, leaf) - structure(y, leaf)
@@ -117,7 +116,6 @@ def _forms(expression: Expr) -> Iterator[Expr]:
     yield _numerator(expression)
     # Real symbols in the place of numbers leave `simplify` no sign to guess.
     hidden = _hide_steep_powers(hide_calls(expression, lambda call: sympy.Dummy(real=True)))
-    hidden = hidden.xreplace({c: sympy.Dummy(real=True) for c in hidden.atoms(Constant)})
     yield sympy.simplify(hidden, doit=False)
     if plain := [x for x in hidden.free_symbols if x.is_real is None]:
         hidden = hidden.xreplace({x: sympy.Dummy(real=True) for x in sorted(plain, key=str)})

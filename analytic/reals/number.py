@@ -231,7 +231,7 @@ class Real:
         return real(self / other).__floor__()
 
     def __rfloordiv__(self, other: Number) -> int:
-        return (real(other) / self).__floor__()
+        return real(real(other) / self).__floor__()
 
     @staticmethod
     def _comparison(*signs: int) -> Callable[[Real, Any], bool]:
@@ -248,7 +248,7 @@ class Real:
 
     __lt__, __le__ = _comparison(-1), _comparison(-1, 0)
     __gt__, __ge__ = _comparison(1), _comparison(1, 0)
-    __eq__, __ne__ = _comparison(0), _comparison(-1, 1)  # type: ignore[assignment]
+    __eq__, __ne__ = _comparison(0), _comparison(-1, 1)
 
     def __hash__(self) -> int:
         # Equal numbers must hash alike, so this is the hash of the fraction, if it is one.

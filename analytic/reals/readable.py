@@ -31,9 +31,12 @@ def absolute(x: Expr) -> Expr:
 
 def binomial(n: Expr, k: Expr) -> Expr:
     """A binomial coefficient, which is not multiplied out if it has many irrational factors."""
-    long = n.is_number and not n.is_Rational and k.is_Integer and k > _MOST_FACTORS
-    mistaken = n.is_negative and not k.is_number  # sympy sees a pole, though k may be whole
-    return sympy.binomial(n, k, evaluate=not (long or mistaken))
+    if n.is_number and k.is_number:
+        short = n.is_Rational or not k.is_Integer or (is_algebraic(n) and k <= _MOST_FACTORS)
+        return sympy.binomial(n, k, evaluate=bool(short))
+    # sympy's quotient of gamma functions has poles at which the coefficient is finite.
+    has_poles = n.is_negative or (k.is_number and not k.is_Integer)
+    return sympy.binomial(n, k, evaluate=not has_poles)
 
 
 def extreme(function: Callable[..., Expr], *values: Expr) -> Expr:

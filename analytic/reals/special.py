@@ -150,7 +150,11 @@ def _harmonic(x: Real) -> Real:
 
 @_built_in
 def _choose(n: Real, k: Real) -> Real:
-    if not is_whole(k):
+    try:
+        whole = is_whole(k)
+    except Undecided:  # away from the poles of n!, the gamma functions serve for any k
+        whole = False
+    if not whole:
         _check_pole("choose", n, 1)
         check_growth("choose", k)
         return Applied("choose", n, k)

@@ -99,6 +99,7 @@ def test_closed_forms_read_well_and_read_back(text, form, value):
         ("abs(exp(x))", -1, mp.exp(-1)),
         ("abs(exp(sqrt(x)))", 2, mp.exp(mp.sqrt(2))),
         ("choose(-2, x)", 3, -4),
+        ("1 + choose(x, 1/2)", "-3/2", 1),
         ("min(x + zeta(1 + pi/10^40), x + 10^40/pi) - 10^40/pi", 1, 1),
         ("max(x + log(tanh(100)), x + acos(tanh(100)))", 0, 2 * mp.exp(-100)),
         ("max(lambert_w(-exp(-1 - abs(x)), branch=-1), -9)", 1, mp.lambertw(-mp.exp(-2), -1)),
@@ -120,6 +121,10 @@ def test_polylogarithms_of_high_order(order, x):
     value = mp.re(mp.polylog(order, mp.mpf(x))) if order < 100 else mp.mpf(x)
     found = evaluate(f"polylog({order}, {x})").digits(40)
     assert found == mp.nstr(value, 40, strip_zeros=False)
+
+
+def test_a_binomial_coefficient_needs_no_decision_whether_k_is_whole():
+    assert evaluate("choose(7/3, tanh(10^6))").digits(10) == "2.333333333"
 
 
 def test_huge_arguments_are_kept_from_floating_point():
