@@ -4,11 +4,11 @@ A finite value means that the formula's real branch extends holomorphically to t
 """
 
 from collections.abc import Callable
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import add, mul
 
 from flint import acb, arb
-from sympy import Expr
+from sympy import Expr, cosh, exp, sinh
 
 from ..formulas import parts_of, substitute
 
@@ -83,6 +83,25 @@ _FUNCTIONS: dict[str, Callable[..., acb]] = {
 }
 
 
+def _least(node: Expr, z: acb) -> arb:
+    """A lower bound on the formula's size on z. The box around a wide e^z would give only 0."""
+    name, arguments = parts_of(node) if node.free_symbols and node.args else ("", ())
+    if name == "exp":
+        return holomorphic(arguments[0])(z).real.lower().exp().abs_lower()
+    if name in ("cosh", "sinh"):
+        return holomorphic(arguments[0])(z).real.abs_lower().sinh().abs_lower()
+    if name == "multiply":
+        return reduce(mul, [_least(part, z) for part in arguments]).abs_lower()
+    if name == "add":
+        sizes = [holomorphic(part)(z).abs_upper() for part in arguments]
+        gaps = [
+            _least(part, z) - sum(sizes[:k] + sizes[k + 1 :]) for k, part in enumerate(arguments)
+        ]
+        return max((gap.abs_lower() for gap in gaps if gap > 0), default=arb(0))
+    return holomorphic(node)(z).abs_lower()
+
+
+@lru_cache(maxsize=256)
 def holomorphic(node: Expr) -> Callable[[acb], acb]:
     """A formula in one variable, with no kink, jump or `Quantity`, on complex balls."""
     if node.is_Symbol:
@@ -92,9 +111,16 @@ def holomorphic(node: Expr) -> Callable[[acb], acb]:
         return lambda z: acb(number.ball())
     name, arguments = parts_of(node)
     function, parts = _FUNCTIONS[name], [holomorphic(argument) for argument in arguments]
+    divides = name == "power" and arguments[1].is_Integer and arguments[1] < 0
+    divides = divides and node.has(exp, cosh, sinh)
 
     def value(z: acb) -> acb:
         inputs = [part(z) for part in parts]
-        return function(*inputs) if all(map(acb.is_finite, inputs)) else _NAN
+        if not all(map(acb.is_finite, inputs)):
+            return _NAN
+        if divides and inputs[0].contains(0) and (least := _least(arguments[0], z)) > 0:
+            radius = arb(0, (least ** int(arguments[1])).upper())
+            return acb(radius, radius)
+        return function(*inputs)
 
     return value
