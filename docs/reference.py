@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from argparse import SUPPRESS
 from itertools import groupby
 from pathlib import Path
 
@@ -63,6 +64,8 @@ def page() -> str:
     for command, summary in COMMANDS.items():
         text += f"\n`analytic {command}`: {summary}.\n\n| Argument | Meaning |\n| :--- | :--- |\n"
         for action in parser_for(command)._actions[1:]:
+            if action.help == SUPPRESS:
+                continue
             value = action.metavar or (action.choices and "/".join(action.choices)) or ""
             usage = " ".join([*action.option_strings[:1], value]).strip().replace("|", " or ")
             text += row(usage, (action.help or "").replace("%%", "%"))

@@ -40,7 +40,7 @@ class Known(NamedTuple):
 def expressions() -> dict[str, float | None]:
     """Each known constant's expression, with the digits that the catalog prints for it, if any."""
     members = (f.format(first + i) for f, first in _FAMILIES.items() for i in range(_MEMBERS))
-    return dict(_catalog_sides()) | dict.fromkeys([*_CLASSICS, *members])
+    return dict.fromkeys([*_CLASSICS, *members]) | dict(_catalog_sides())
 
 
 @cache

@@ -85,7 +85,7 @@ def read_manuscript(path: FilePath, scope: Scope) -> Source:
         in_macros += left if _MACRO.search(line.code) else []
         unchecked += [] if drawing else left
         drawing &= r"\end{tikzpicture}" not in line.code
-    return Source(claims, unchecked)
+    return Source(claims, len(claims), unchecked)
 
 
 def _checks(line: Line, text: str, numbers: list[Printed], scope: Scope) -> list[Claim]:

@@ -1,7 +1,7 @@
 """Where claims come from: claims files, manuscripts, and the catalog."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -12,6 +12,8 @@ from ..language.lines import Scope, is_definition
 from ..language.tokens import split_comment
 from .verdicts import Claim
 
+MAX_LINES = 10**6
+
 _ERRATUM = re.compile(r"erratum(?:\s*:\s*|\s+|$)", re.IGNORECASE)
 
 
@@ -19,7 +21,9 @@ _ERRATUM = re.compile(r"erratum(?:\s*:\s*|\s+|$)", re.IGNORECASE)
 class Source:
     """The claims of one file."""
 
-    claims: list[Claim]
+    #: They may be read only as they are taken, so that a long file needs little memory.
+    claims: Iterable[Claim]
+    count: int
     #: For a manuscript, the decimals that no check covers: (file, line, text).
     unchecked: list[tuple[str, int, str]] | None = None
 
@@ -40,14 +44,18 @@ def read_line(file: str, number: int, line: str, scope: Scope) -> Claim | None:
     return None
 
 
-def read_lines(file: str, lines: Iterable[str], scope: Scope) -> Source:
+def read_lines(file: str, lines: Sequence[str], scope: Scope) -> Source:
     """The claims in the lines of a claims file."""
+    if len(lines) > MAX_LINES:
+        raise InvalidInput(f"{file} has more than {MAX_LINES:,} lines, which is the limit")
     scope = scope.copy()
-    claims = (read_line(file, number, line, scope) for number, line in enumerate(lines, 1))
-    source = Source([claim for claim in claims if claim is not None])
-    if not source.claims:
+    claims = filter(None, (read_line(file, n, line, scope) for n, line in enumerate(lines, 1)))
+    count = sum(1 for line in lines if line.lstrip()[:1] not in "#" and not is_definition(line))
+    if count:
+        return Source(claims, count)
+    if not (broken_definitions := list(claims)):
         raise InvalidInput(f"{file} holds no claims")
-    return source
+    return Source(broken_definitions, len(broken_definitions))
 
 
 def catalog_names() -> list[str]:

@@ -15,21 +15,21 @@ from ..language.lines import Definitions, Scope
 from ..language.running import Runner
 from .reports import Report, Tally
 from .sources import Source, catalog_names, read_catalog, read_file, read_lines
-from .verdicts import Claim
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
-def gather(sources: Iterable[Source], strict: bool, cross_check: bool) -> tuple[list[Claim], Tally]:
-    """The claims of the sources, or of the catalog if there are none, and an empty tally."""
+def gather(sources: Iterable[Source], cross_check: bool) -> Source:
+    """The sources as one; the catalog if there are none."""
     sources = list(sources) or list(read_catalog(catalog_names()))
-    claims = [claim for source in sources for claim in source.claims]
+    claims = (claim for source in sources for claim in source.claims)
     if cross_check:
-        claims = [replace(claim, cross_check=True) for claim in claims]
+        claims = (replace(claim, cross_check=True) for claim in claims)
     manuscripts = [source.unchecked for source in sources if source.unchecked is not None]
     unchecked = [decimal for decimals in manuscripts for decimal in decimals]
-    return claims, Tally(strict, unchecked if manuscripts else None)
+    count = sum(source.count for source in sources)
+    return Source(claims, count, unchecked if manuscripts else None)
 
 
 def verify(
@@ -65,5 +65,5 @@ def verify(
             return read_lines("<text>", source.split("\n"), scope)
         return read_file(source, scope)
 
-    claims, tally = gather(map(read, sources), strict, cross_check)
-    return Report(runner.results(claims), tally)
+    whole = gather(map(read, sources), cross_check)
+    return Report(runner.results(whole.claims), Tally(strict, whole.unchecked))

@@ -1,7 +1,7 @@
 """What a long `table` or `verify` needs: workers, a journal to resume from, and a progress bar."""
 
 import sys
-import time
+import threading
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
@@ -64,28 +64,21 @@ def _cluster(address: str, stack: ExitStack) -> Executor:
 
 
 def _progress(total: int, stack: ExitStack) -> Callable[[], None]:
-    """A counter that becomes a bar once the work has proved to be long."""
-    start, done = time.monotonic(), 0
-    bar: Any = None
+    """A counter for a bar, which appears once the work has proved to be long."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
 
-    def advance() -> None:
-        nonlocal bar, done
-        done += 1
-        if bar is None and done < total and time.monotonic() - start > _SECONDS_BEFORE_BAR:
-            from rich.console import Console
-            from rich.progress import MofNCompleteColumn, Progress
-
-            # On a shared terminal, results scroll past above the bar.
-            bar = Progress(
-                *Progress.get_default_columns(),
-                MofNCompleteColumn(),
-                console=Console(stderr=True, soft_wrap=True),
-                transient=True,
-                redirect_stdout=sys.stdout.isatty(),
-            )
-            bar.add_task("proving", total=total, completed=done)
-            stack.enter_context(bar)
-        if bar is not None:
-            bar.update(bar.task_ids[0], completed=done)
-
-    return advance
+    # On a shared terminal, results scroll past above the bar.
+    bar = Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    )
+    task = bar.add_task("proving", total=total)
+    timer = threading.Timer(_SECONDS_BEFORE_BAR, bar.start)
+    timer.start()
+    for clean_up in (bar.live.stop, timer.join, timer.cancel):  # they run last to first
+        stack.callback(clean_up)
+    return lambda: bar.advance(task)

@@ -11,6 +11,7 @@ from importlib import import_module
 from .. import __version__
 from ..errors import AnalyticError, Undecided
 from .messages import BAD_INPUT, UNDECIDED, complain
+from .options import add_unused
 
 #: Each is a module here, with `configure(parser)` and `run(options) -> status`.
 COMMANDS = {
@@ -38,6 +39,7 @@ def parser_for(command: str) -> argparse.ArgumentParser:
         f"analytic {command}", description=description, allow_abbrev=False
     )
     import_module(f"{__package__}.{command}").configure(parser)
+    add_unused(parser)
     return parser
 
 

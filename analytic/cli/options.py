@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+import sys
+from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import PurePath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InvalidInput
 from ..publish.layout import Layout
@@ -73,6 +74,19 @@ def add_scale(parser: ArgumentParser) -> None:
         action="store_true",
         help="with -o: compute only what an earlier run left undone",
     )
+
+
+class _Unused(Action):
+    def __call__(self, parser: ArgumentParser, *ignored: Any, **also: Any) -> None:
+        print(f"{parser.prog}: {self.option_strings[0]} has no effect here", file=sys.stderr)
+
+
+def add_unused(parser: ArgumentParser) -> None:
+    """Let a command take the shared flags that it has no use for, and say so."""
+    shared = {"--digits": 1, "--decimals": 1, "--rounding": 1, "--timeout": 1, "--cross-check": 0}
+    for flag, values in shared.items():
+        if flag not in parser._option_string_actions:
+            parser.add_argument(flag, action=_Unused, nargs=values, help=SUPPRESS)
 
 
 def rounding_of(options: Namespace) -> Rounding:

@@ -26,7 +26,6 @@ def configure(parser: ArgumentParser) -> None:
         help="check this statement",
     )
     parser.add_argument("--strict", action="store_true", help='count "agrees" as undecided')
-    flags.add_digits(parser)
     flags.add_output(parser, ("text", "json", "latex", "markdown"))
     flags.add_definitions(parser)
     flags.add_cross_check(parser)
@@ -35,7 +34,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from ..claims.reports import render_report
+    from ..claims.reports import Tally, render_report
     from ..claims.sources import Source, read_file, read_lines
     from ..claims.verdicts import Claim, Verdict
     from ..claims.verification import gather
@@ -53,13 +52,14 @@ def run(options: Namespace) -> int:
             text = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
             return read_lines("<stdin>", text.splitlines(), scope)
         except InvalidInput as error:  # one bad file doesn't stop the others
-            return Source([Claim(file, 0, "", error)])
+            return Source([Claim(file, 0, "", error)], 1)
 
     sources = [read(file) for file in options.files]
     if options.statements:
         lines = [line for text in options.statements for line in text.split("\n")]
         sources.append(read_lines("-e", lines, scope))
-    claims, tally = gather(sources, options.strict, options.cross_check)
+    whole = gather(sources, options.cross_check)
+    tally = Tally(options.strict, whole.unchecked)
 
     def reported(verdicts: Iterable[Verdict]) -> Iterator[Verdict]:
         for verdict in verdicts:
@@ -68,8 +68,8 @@ def run(options: Namespace) -> int:
                 complain("invalid", where + verdict.message, verdict.place)
             yield verdict
 
-    with runner_for(options, len(claims), Verdict._revive) as runner:
-        chunks = render_report(reported(runner.results(claims)), layout.format, tally)
+    with runner_for(options, whole.count, Verdict._revive) as runner:
+        chunks = render_report(reported(runner.results(whole.claims)), layout.format, tally)
         write(
             standalone(chunks, layout) if layout.standalone else chunks,
             options.output,

@@ -74,6 +74,7 @@ def test_an_error_points_at_its_place(run):
         (["identify", "0.123"], 2),
         (["identify", "0.4348182150"], 0),
         (["list", "nothing like it"], 2),
+        (["list", "--digits", 3, "--cross-check"], 0),
         (["frobnicate"], 2),
         (["--help"], 0),
     ],

@@ -99,6 +99,6 @@ def test_long_work_shows_progress_on_a_terminal(run, monkeypatch):
     assert run("table", "n", "--over", "n=1..50").err == ""
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
-    done = run("table", "n", "--over", "n=1..50", "--format", "bfile")
-    assert "50/50" in done.err
-    assert done.out == "".join(f"{n} {n}\n" for n in range(1, 51))
+    done = run("table", "n", "--over", "n=1..5000", "--format", "bfile")
+    assert "5000/5000" in done.err
+    assert done.out == "".join(f"{n} {n}\n" for n in range(1, 5001))
