@@ -6,12 +6,12 @@ Each function takes an mpmath context first. Numbers are ints, Fractions or mpma
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
 from itertools import accumulate, combinations
 from typing import Any, NamedTuple
 
 from ..choice.induction import Permutation, Strategy, optimal_strategy
 from ..errors import Undecided
+from ..lazy import cached_property
 
 #: The most candidates for induction over permutations, over places, and for a simulation.
 MAX_PERMUTED = 7

@@ -4,13 +4,14 @@ Graphs and boards come as the product builds them: they are the input, not the a
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial, reduce
+from functools import partial, reduce
 from math import prod
 from operator import xor
 from typing import Any
 
 from ..errors import Undecided
 from ..graphs.names import name_order
+from ..lazy import cached_property
 from . import impartial, positional
 from .impartial import Rule
 from .runs import Run, Witness

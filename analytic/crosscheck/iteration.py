@@ -5,8 +5,8 @@ few steps the stretch that is left, up to a known fixed point `top`, is searched
 """
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
 
+from ..lazy import cached_property
 from .runs import Function, Number, Run, Unsure
 from .searches import Point, crossing, dips, valley
 

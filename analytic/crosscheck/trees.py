@@ -1,9 +1,10 @@
 """Games on Galton–Watson trees, by iterating their recursions from p₀ = 0 and q₀ = 1."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
+from ..lazy import cached_property
 from .iteration import Iteration
 from .laws import LAWS, Law
 from .runs import Function, Number, Run, Sample, Simulation
