@@ -83,15 +83,17 @@ for ctx.prec in [53, 53, *reversed(ladder)]:
 
 
 def pari_seconds(code: str, digits: int, patience: float) -> float:
-    """gp's clock counts milliseconds, so short jobs are repeated, which also warms it up."""
-    rounds = max(1, 20_000 // digits) if digits <= 1000 else 1
+    """gp's clock counts whole milliseconds, so a short job's time is a mean over many processes."""
+    rounds, clock = (100, "getwalltime()") if digits <= 10_000 else (1, "getabstime()")
     program = (
         f"default(realprecision, {digits}); f() = {code};\n"
-        f"t = getabstime(); for(i = 1, {rounds}, Str(f())); print(getabstime() - t)\n"
+        f"t = {clock}; Str(f()); print({clock} - t)\n"
     )
-    command = ["gp", "-q", "-s", "2000000000"]
-    output = subprocess.check_output(command, input=program, text=True, timeout=patience)
-    return float(output) / 1000 / rounds
+    command, times = ["gp", "-q", "-s", "2000000000"], []
+    while len(times) < rounds and sum(times) < 1:
+        output = subprocess.check_output(command, input=program, text=True, timeout=patience)
+        times.append(float(output) / 1000)
+    return sum(times) / len(times)
 
 
 def main() -> None:

@@ -78,7 +78,9 @@ def interval_of(clause: Clause) -> tuple[Real, Real] | None:
     elif len(clause.items) == 1 and isinstance(first, Run) and first.step is None:
         ends = (first.first, first.last)
     elif count_points([clause], {}) > MAX_DOTS:
-        raise InvalidInput(f"plot: a range may have {MAX_DOTS:,} points: take a longer step")
+        raise InvalidInput(
+            f"plot: a range may have at most {MAX_DOTS:,} points: take a longer step"
+        )
     else:
         return None
     start, stop = (real(value_of(end, {}), "plot: each end of the range") for end in ends)
