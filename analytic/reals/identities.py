@@ -116,7 +116,8 @@ def _forms(expression: Expr) -> Iterator[Expr]:
     yield _numerator(expression)
     # Real symbols in the place of numbers leave `simplify` no sign to guess.
     hidden = _hide_steep_powers(hide_calls(expression, lambda call: sympy.Dummy(real=True)))
-    yield sympy.simplify(hidden, doit=False)
+    if hidden.atoms(sympy.Function) or any(not x.exp.is_Integer for x in hidden.atoms(sympy.Pow)):
+        yield sympy.simplify(hidden, doit=False)  # for a rational function the numerator decides
     if plain := [x for x in hidden.free_symbols if x.is_real is None]:
         hidden = hidden.xreplace({x: sympy.Dummy(real=True) for x in sorted(plain, key=str)})
         yield _numerator(hidden.replace(sympy.log, _split_logarithm))
