@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import InvalidInput
 from ..files import FilePath, read_text
-from .headings import Row, describes_rows, doubt
+from .headings import Row, counts_rows, describes_rows, doubt
 from .names import Name
 from .rows import read_table
 
@@ -37,9 +37,11 @@ def read_edge_list(path: FilePath) -> list[list[Name]]:
         raise InvalidInput(
             f"{path} has one name on each line: separate an edge's ends by a comma or a space"
         )
-    counts = [len({name for edge in edges[1:] for name in edge}), len(edges) - 1]
-    if edges[0] == counts and len(edges) > 3 and not (heading or rows[0].separated):
-        raise doubt(path, rows[0])  # some programs begin with the numbers of vertices and edges
+    # Some programs begin with counts. One that is also an end of an edge does no harm.
+    if not heading and counts_rows(rows):
+        first, rest = edges[0], edges[1:]
+        if len(first) == 2 or all(len(edge) == 2 and first[0] not in edge for edge in rest):
+            raise doubt(path, rows[0])
     return edges
 
 

@@ -75,6 +75,15 @@ def behead(path: FilePath, rows: list[Row]) -> tuple[Row | None, list[Row]]:
     return heading, rows
 
 
+def counts_rows(rows: list[Row]) -> bool:
+    """Whether the first row may give the number of names or of rows below it, or both."""
+    first = rows[0]
+    if len(rows) <= 3 or first.separated or len(first.names) > 2:
+        return False
+    counts = [len({name for row in rows[1:] for name in row.names}), len(rows) - 1]
+    return first.names in (counts, counts[::-1], counts[:1], counts[1:])
+
+
 def doubt(path: FilePath, row: Row) -> InvalidInput:
     """The complaint about a row that may or may not be data."""
     return InvalidInput(
@@ -131,6 +140,8 @@ def _may_be_heading(row: Row, below: list[Row], uses: Counter[str]) -> bool:
     """Whether a first row stands apart from the rest by its words, or by joining none of them."""
     if _may_be_note(row, below, uses):
         return True
+    if row.separated and row.names == list(range(max(len(row.names), 2))):  # numbered columns
+        return row.cells[0] is None or all(other.words == other.names for other in below)
     if not _is_new(row, uses) or row.words != row.names:
         return False
     if not any(other.words for other in below) or row.text.lower() == "u v":

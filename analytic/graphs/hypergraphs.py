@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from ..arguments import brief, integer, sequence
 from ..errors import InvalidInput
 from .names import Name, name_order, vertex_name
-from .rows import read_rows
+from .set_lists import read_sets
 
 #: The most elements that may be added outside every set.
 MAX_SPARE = 10**6
@@ -68,12 +68,9 @@ def hypergraph(source: Any, spare: int = 0) -> Hypergraph:
 
 def _from_file(path: str | os.PathLike[str]) -> list[frozenset[Name]]:
     try:
-        rows = read_rows(path)
+        return read_sets(path)
     except InvalidInput as error:
         raise InvalidInput(f"hypergraph: {error}") from None
-    if not rows:
-        raise InvalidInput(f"hypergraph: {path} has no sets: write one on each line, as in 1,2,3")
-    return [frozenset(names) for _, names in rows]
 
 
 def _from_list(source: object) -> list[frozenset[Name]]:

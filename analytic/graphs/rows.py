@@ -6,10 +6,8 @@ import unicodedata
 from ..arguments import brief, read_number
 from ..errors import InvalidInput
 from ..files import FilePath, read_text
-from .headings import Row, behead, describes_rows
-from .names import Name, name_order, vertex_name
-
-__all__ = ["name_order", "read_rows", "read_table", "vertex_name"]
+from .headings import Row, behead
+from .names import Name, vertex_name
 
 #: The most lines that a file may have.
 MAX_LINES = 10**6
@@ -22,20 +20,6 @@ _DECIMAL = re.compile(r"[-+]?[0-9]+(\.0+|(\.[0-9]+)?[eE][-+][0-9]{1,2})|\+[0-9]+
 _BRACKETED = re.compile(r"[\[({]([^\[\](){}]*)[\])}],?")
 _NETWORKX_DATA = re.compile(r"[\s,;]\{('[^{}]*)?\}$")
 _MIXED = "mixes separators: use one kind, and quote a name that has one"
-
-
-def read_rows(path: FilePath) -> list[tuple[int, list[Name]]]:
-    """The number and the names of each line that has any, without titles and headings."""
-    heading, rows = read_table(path)
-    if heading and heading.separated:
-        first_is_filled = any(row.cells[0] is not None for row in rows)
-        for title in [heading.cells[0]] * first_is_filled + heading.names:
-            if describes_rows(title):
-                raise InvalidInput(
-                    f"{path}, line {heading.line}: the column headed {brief(title or '')} seems "
-                    "to describe the rows. Delete that column, or the heading if it holds names"
-                )
-    return [(row.line, row.names) for row in rows]
 
 
 def read_table(path: FilePath) -> tuple[Row | None, list[Row]]:
@@ -62,6 +46,8 @@ def _split(path: FilePath, number: int, line: str) -> Row:
     line = _NETWORKX_DATA.sub("", line)
     if bracketed := _BRACKETED.fullmatch(line.strip()):
         line = bracketed[1]
+        if not line.strip():
+            raise InvalidInput(f"{where} has no names in its brackets: delete the line")
     fields: list[list[str]] = [[]]
     kinds = set()
     gap = ""

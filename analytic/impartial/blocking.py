@@ -1,9 +1,9 @@
 """Geography in which k − 1 moves may be blocked: the player to move needs k winning moves."""
 
 from collections.abc import Generator, Iterator
-from functools import cached_property
 
 from ..errors import Undecided
+from ..lazy import cached_property
 from .matchings import Neighbours
 
 #: The most vertices left for the search, once the trees that hang from the graph are solved.

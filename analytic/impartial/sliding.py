@@ -1,7 +1,6 @@
 """Undirected vertex geography: the game of sliding a coin along a graph."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Any, ClassVar
 
 from ..arguments import brief, integer, sequence
@@ -9,6 +8,7 @@ from ..errors import InvalidInput
 from ..graphs.names import Name, name_order, name_text, vertex_name
 from ..graphs.simple import Graph
 from ..graphs.simple import graph as as_graph
+from ..lazy import cached_property
 from .blocking import Pruned, Search
 from .matchings import avoidable_vertices
 
@@ -19,6 +19,7 @@ class Geography:
     attributes: ClassVar[tuple[str, ...]] = (
         "winner",
         "moves",
+        "move",
         "reason",
         "factor",
         "slide",
@@ -82,6 +83,11 @@ class Geography:
         If there are fewer than `blocking` of them, the second player wins by blocking them all.
         """
         return sorted((self._names[v] for v in self._winning), key=name_order)
+
+    @property
+    def move(self) -> Name | None:
+        """The first of the winning slides, or None if the second player wins."""
+        return self.moves[0] if self._first_wins else None
 
     @property
     def reason(self) -> str:

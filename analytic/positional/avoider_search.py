@@ -3,9 +3,16 @@
 If every set through x also holds y, neither player does worse by taking x than y: he goes
 on as if the two had changed places. So elements in no living set are taken first, and the
 number of the others tells whose turn it is.
+
+The winner thus depends only on the sets and on the order of the turns, counted from the end.
+Enforcer wins if he wins on some of the sets, with all the other elements spare.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from .budget import Table
+from .endgames import ENDGAME, avoids_endgame
 from .layout import Layout, Levels, Symmetries, bits, essential, fixing, potential, without
 from .rules import Rules
 
@@ -19,6 +26,7 @@ class AvoiderSearch:
         self.layout, self.rules = layout, rules
         self.table: Table[bool] = Table(layout.key_bits)
         self.share = [rules.share(free) for free in range(len(layout.elements) + 1)]
+        self.her_turns = [fewer < more for fewer, more in pairwise(self.share)]
         self.spared = self.share.count(0) - 1
         # The weights (1 + 1/p)^(−k), rounded up.
         self.weights = [_ONE]
@@ -54,8 +62,32 @@ class AvoiderSearch:
         if (known := self.table.get(key)) is not None:
             return known
         layout.budget.positions += 1
+        if len(live) <= ENDGAME:
+            return self.table.store(key, self._endgame(levels, live))
         won = self._choice(levels, free, live, symmetries) is not None
-        return self.table.store(key, won == (share > self.share[len(live) - 1]))
+        return self.table.store(key, won == self.her_turns[len(live) - 1])
+
+    def _endgame(self, levels: Levels, live: dict[int, int]) -> bool:
+        place = {x: i for i, x in enumerate(live)}
+        members = self.layout.members
+        sets = [[place[x] for x in members[s] if x in place] for s in bits(sum(levels))]
+        self.layout.budget.spend((len(sets) + len(live) ** 2) * (3 + 3 ** len(live) // 2500))
+        return avoids_endgame(sets, self.her_turns[: len(live)])
+
+    def cores(self) -> Iterator[Levels]:
+        """Ever larger parts of the board: what is left as its lightest elements are removed."""
+        layout = self.layout
+        levels, parts = layout.levels, []
+        while len(live := layout.live(sum(levels), layout.free)) > ENDGAME:
+            loads = layout.loads(levels, live, self.weights)
+            for x in sorted(live, key=loads.__getitem__)[: 1 + len(live) // 32]:
+                levels = without(levels, live[x])
+            parts.append(levels)
+        return reversed(parts)
+
+    def symmetries(self, levels: Levels) -> Symmetries:
+        """The symmetries that are known of the board or of one of its cores."""
+        return self.layout.symmetries if levels == self.layout.levels else ()
 
     def _disjoint(self, levels: Levels, free: int) -> int:
         """The size of some family of disjoint sets."""
@@ -71,7 +103,7 @@ class AvoiderSearch:
     ) -> int | None:
         """An element that wins for whoever takes the next one, trying the lightest first."""
         layout = self.layout
-        avoider = self.share[len(live)] > self.share[len(live) - 1]
+        avoider = self.her_turns[len(live) - 1]
         # An element that would complete a set is the last resort of either player.
         harmless = [x for x, sets in live.items() if not sets & levels[1]] or list(live)[:1]
         loads = layout.loads(levels, harmless, self.weights)
@@ -83,10 +115,10 @@ class AvoiderSearch:
                 return x
         return None
 
-    def opening(self) -> list[int] | None:
-        """The board's elements of a winning first turn; None if the starter loses."""
+    def opening(self, levels: Levels) -> list[int] | None:
+        """The board's elements of a first turn that wins on these sets; None if there is none."""
         layout, rules = self.layout, self.rules
-        levels, free, symmetries = layout.levels, layout.free, layout.symmetries
+        free, symmetries = layout.free, self.symmetries(levels)
         if self.avoids(levels, free, symmetries) != rules.starts:
             return None
         count = min(rules.first_bias, rules.size)

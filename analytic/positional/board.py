@@ -3,13 +3,13 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from typing import Any
 
 from ..arguments import brief
 from ..errors import InvalidInput, Undecided
 from ..graphs.hypergraphs import Hypergraph, hypergraph
 from ..graphs.simple import Graph
+from ..lazy import cached_property
 
 #: The most elements that the sets of a named board may hold between them, when listed.
 MAX_LISTED = 1_000_000

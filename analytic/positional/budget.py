@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from ..errors import Undecided
 
 #: The steps that one question may take. A step is about one operation on a short bitmask.
-MAX_STEPS = 300_000_000
+MAX_STEPS = 200_000_000
 #: The steps of a side attempt, such as a criterion that is tried before the search.
 MAX_TRIAL_STEPS = 5_000_000
 #: The memory of one table of solved positions.

@@ -1,6 +1,6 @@
 """The three positional games. Each tries theorems and criteria, and then searches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -30,6 +30,8 @@ from .weak_search import WeakSearch
 SMALL_BOARD = 40
 #: A board with more elements than this is searched only briefly, for a short win.
 MAX_LONG_SEARCH = 256
+
+_STEALING = ", so the starter wins by strategy stealing"
 
 
 def maker_breaker(board: Hypergraph, p: int = 1, q: int = 1, first: str = "maker") -> Outcome:
@@ -143,14 +145,19 @@ def _pairing(rules: Rules) -> Proof | None:
     return None
 
 
-def _no_draw(board: Board, budget: Budget) -> str | None:
-    """Why the starter wins by strategy stealing, if the board is soon seen not 2-colourable."""
-    stealing = "so the starter wins by strategy stealing"
+def _parts(board: Board) -> Iterable[Board]:
+    return board._smaller() if len(board.vertices) > SMALL_BOARD else ()
+
+
+def _uncolourable(board: Board) -> str | None:
+    """Why every 2-colouring of the board has a set of one colour, if that is soon seen."""
     if isinstance(board, Cliques) and board._n >= (bound := comb(2 * board._k - 2, board._k - 1)):
-        return f"Ramsey's theorem: from K_{bound} on the board is not 2-colourable, {stealing}"
+        return f"Ramsey's theorem: from K_{bound} on the board is not 2-colourable"
+    budget = Budget(MAX_TRIAL_STEPS * (5 if len(board.vertices) > SMALL_BOARD else 1))
     with suppress(Undecided):
-        if find_colouring(Layout(board, budget)) is None:
-            return f"{board._title} is not 2-colourable (every colouring was refuted), {stealing}"
+        for part in chain(_parts(board), [board]):
+            if find_colouring(Layout(part, budget)) is None:
+                return f"{part._title} is not 2-colourable (every colouring was refuted)"
     return None
 
 
@@ -158,7 +165,7 @@ def _weak_on_part(rules: Rules) -> Proof | None:
     """Maker's win on a smaller board inside a large one."""
     budget = Budget(MAX_STEPS // 4)
     with suppress(Undecided):
-        for part in rules.board._smaller() if rules.size > SMALL_BOARD else ():
+        for part in _parts(rules.board):
             proof = _weak_search(replace(rules, board=part), budget)
             if proof.wins:
                 turn = [rules.board._index[name] for name in part._named(proof.elements())]
@@ -170,12 +177,8 @@ def _weak(rules: Rules) -> Proof:
     if proof := _pairing(rules):
         return proof
     # If Breaker could stop Maker as second player, she could stop him too, and colour the board.
-    if (
-        rules.starts
-        and rules.p >= rules.q
-        and (reason := _no_draw(rules.board, Budget(MAX_TRIAL_STEPS)))
-    ):
-        return Proof(True, reason, partial(_weak_turn, rules))
+    if rules.starts and rules.p >= rules.q and (reason := _uncolourable(rules.board)):
+        return Proof(True, reason + _STEALING, partial(_weak_turn, rules))
     return _weak_search(rules)
 
 
@@ -201,15 +204,47 @@ def _avoiding(rules: Rules) -> Proof:
         return Proof(True, reason)
     if smallest == ():
         return Proof(False, "a set is empty, so Avoider has it already")
+    if rules.share(rules.size) == rules.size:
+        return Proof(False, "Avoider takes the whole board in her first turn")
     if isinstance(board, SpanningTrees) and (proof := enforced_tree(board, rules)):
         return proof
     if isinstance(board, PerfectMatchings) and (proof := enforced_matching(board, rules)):
         return proof
     if (criterion := avoider_sum(rules)).holds:
         return Proof(True, str(criterion), partial(_greedy, rules, criterion, False))
-    layout = _layout(board)
-    turn = AvoiderSearch(layout, rules).opening()
+    # A strategy that avoids while moving last also avoids while the opponent does. So if she
+    # had one, Enforcer could follow it too, and between them they would colour the board.
+    if rules.p == rules.q == rules.closing == 1 and (reason := _uncolourable(board)):
+        reason += " and Avoider moves last, so Enforcer wins by strategy stealing"
+        return Proof(False, reason, partial(_avoider_turn, rules))
+    return _avoider_search(rules)
+
+
+def _enforced_on_part(rules: Rules) -> Proof | None:
+    """Enforcer's win on some of the sets."""
+    board, budget = rules.board, Budget(MAX_STEPS // 4)
+    with suppress(Undecided):
+        for part in chain(_parts(board), [board]):
+            layout = _layout(part, budget)
+            layout.elements = [board._index[name] for name in part._named(layout.elements)]
+            search = AvoiderSearch(layout, rules)
+            for levels in chain(search.cores(), [layout.levels] * (part is not board)):
+                if not search.avoids(levels, layout.free, search.symmetries(levels)):
+                    turn, sets = search.opening(levels), counted(sum(levels).bit_count(), "set")
+                    return Proof(False, f"{_searched(layout)} on just {sets}", turn or ())
+    return None
+
+
+def _avoider_search(rules: Rules) -> Proof:
+    if proof := _enforced_on_part(rules):
+        return proof
+    layout = _layout(rules.board)
+    turn = AvoiderSearch(layout, rules).opening(layout.levels)
     return Proof((turn is not None) == rules.starts, _searched(layout), turn or ())
+
+
+def _avoider_turn(rules: Rules) -> Sequence[int]:
+    return _avoider_search(rules).elements()
 
 
 def _strong(rules: Rules) -> Proof:
@@ -221,13 +256,8 @@ def _strong(rules: Rules) -> Proof:
         return Proof(True, "the first player takes a set of 1 element at once", smallest)
     if (weak := _without_search(rules) or _pairing(rules)) and not weak.wins:
         return Proof(False, f"the second player draws as Breaker: {weak.reason}")
-    large = rules.size > SMALL_BOARD
-    budget = Budget(MAX_TRIAL_STEPS * (5 if large else 1))
-    for part in chain(
-        board._smaller() if large and not isinstance(board, Cliques) else (), [board]
-    ):
-        if reason := _no_draw(part, budget):
-            return Proof(True, reason, partial(_strong_turn, board))
+    if reason := _uncolourable(board):
+        return Proof(True, reason + _STEALING, partial(_strong_turn, board))
     return _strong_search(board)
 
 

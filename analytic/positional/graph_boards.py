@@ -1,12 +1,12 @@
 """Boards whose elements are the edges of a graph."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from math import prod
 
 from flint import fmpz_mat
 
 from ..graphs.simple import Graph
+from ..lazy import cached_property
 from .board import MAX_LISTED, Board
 from .budget import MAX_TRIAL_STEPS, Budget
 from .classic_boards import vertex_swaps

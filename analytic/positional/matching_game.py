@@ -30,33 +30,48 @@ def _blocks(n: int) -> Counter[int]:
 
 
 def hall_bias(n: int) -> int:
-    """The largest q at which Hall's theorem makes Enforcer force a perfect matching of K_2n.
+    """The largest q at which the Hall argument gives Enforcer a perfect matching of K_2n.
 
-    At bias 1:q he avoids every k × (n + 1 − k) block of edges between two halves, which the
-    Avoider criterion allows while Σ C(n, k) C(n, k − 1) (1 + 1/q)^(−k(n+1−k)) is below
-    (1 + 1/q)^(−q). He then wins at every smaller q too. It is 0 if even q = 1 fails.
+    In the argument of Hefetz, Krivelevich and Szabó he sets aside the edges inside two halves,
+    and the least number t of others that makes them a multiple of q + 1. At bias 1:q he then
+    avoids what is left of every k × (n + 1 − k) block, which the Avoider criterion allows if
+    Σ C(n, k) C(n, k − 1) (1 + 1/q)^(t − k(n+1−k)) is below (1 + 1/q)^(−q). It is 0 if no q does.
+
+    He wins at every smaller q too. `avoider_enforcer` sets nothing aside, and may prove more.
 
     >>> [hall_bias(n) for n in (20, 100, 1000)]
-    [3, 12, 85]
+    [3, 11, 84]
     """
     n = integer(n, "hall_bias: n", least=1, most=MAX_HALL)
     blocks = _blocks(n)
-    # The sum rises with q and the bound falls. At q = n the term k = 1 is already too large.
-    return bisect_left(
-        range(1, n), True, key=lambda q: Weight(q + 1, q).compare(blocks, {q: 1}) >= 0
-    )
+    # With t = 0 the sum rises with q and the bound falls, and at q = n one term is too large.
+    q = bisect_left(range(1, n), True, key=lambda q: not _avoidable(blocks, q, q))
+    while q and not _avoidable(blocks, q, q + -n * (n - 1) % (q + 1)):
+        q -= 1
+    return q
+
+
+def _avoidable(blocks: Counter[int], q: int, margin: int) -> bool:
+    return Weight(q + 1, q).compare(blocks, {margin: 1}) < 0
 
 
 def enforced_matching(board: PerfectMatchings, rules: Rules) -> Proof | None:
-    """Enforcer's win on a complete graph, where the Hall argument gives it."""
-    n = board._n // 2
-    if not board._complete or rules.p > 1 or rules.q > (bias := hall_bias(n)):
+    """Enforcer's win on a complete graph, by avoiding every block.
+
+    The Avoider criterion holds whatever the opponent's bias, and however many elements lie in
+    no set. So it applies to the whole graph, with the edges inside the halves spare.
+    """
+    n, q = board._n // 2, rules.q
+    margin = 0 if rules.closing else q
+    if not board._complete or q >= n or not _avoidable(_blocks(n), q, margin):
         return None
-    # He spends a first turn inside one half. Of the other edges inside the halves he sets
-    # aside a multiple of q + 1, where he answers Avoider; the few left over lie in no block.
-    inside = board._elements((0, v) for v in range(1, rules.q + 1))
-    reason = f"Hall's theorem and the Avoider criterion: on K_{2 * n} Enforcer wins for q ≤ {bias}"
-    return Proof(False, reason, inside)
+    bound = f"({q + 1}/{q})^(−{q})" if margin else "1 and Avoider moves last"
+    return Proof(
+        False,
+        f"Hall's theorem and the Avoider criterion: in K_{n},{n} Enforcer avoids every "
+        f"k × ({n + 1} − k) block D, as Σ ({q + 1}/{q})^(−|D|) < {bound}",
+        board._elements((0, v) for v in range(1, q + 1)),  # spare edges are the lightest
+    )
 
 
 def made_matching(board: PerfectMatchings, rules: Rules) -> Proof | None:

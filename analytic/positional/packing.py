@@ -1,7 +1,9 @@
 """Edge-disjoint spanning trees, by Edmonds' matroid union."""
 
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from random import Random
 from typing import Any
 
@@ -85,11 +87,26 @@ class Forest:
             down.pop()
         return [(a, b) if a < b else (b, a) for a, b in pairwise([*up, top, *reversed(down)])]
 
-    def add(self, edge: Edge) -> None:
-        parent = self._parent
-        above, v = edge
+    def branch(self, v: int, reached: set[int]) -> list[Edge]:
+        """The edges down to v from the vertices reached, which hold the root and now grow."""
+        edges = []
+        while v not in reached:
+            reached.add(v)
+            above = self._parent[v]
+            edges.append((v, above) if v < above else (above, v))
+            v = above
+        return edges[::-1]
+
+    def hang(self, v: int, above: int = -1) -> int:
+        """Make v the root of its tree, below `above` if that is given; return its former depth."""
+        parent, depth = self._parent, -1
         while v >= 0:
             parent[v], above, v = above, v, parent[v]
+            depth += 1
+        return depth
+
+    def add(self, edge: Edge) -> None:
+        self.hang(edge[1], edge[0])
 
     def remove(self, edge: Edge) -> None:
         u, v = edge
@@ -111,28 +128,49 @@ class ForestUnion:
         self._pieces = [Partition(n) for _ in range(k)]
         self._budget = budget
         # In a scattered order most edges fit at once, and the trees stay shallow.
+        waiting = []
         for edge in Random(0).sample(edges, len(edges)):
             if len(self.home) == k * (n - 1):
                 break
-            if self.clumps.separates(*edge):
+            if (room := self._room(edge)) is None:
+                waiting.append(edge)
+            else:
+                self._exchange(edge, room, {})
+        for edge in waiting:
+            if len(self.home) < k * (n - 1) and self.clumps.separates(*edge):
                 self._insert(edge)
 
     def _room(self, edge: Edge) -> int | None:
-        self._budget.spend(10 + 3 * len(self.forests))
-        return next((i for i, pieces in enumerate(self._pieces) if pieces.separates(*edge)), None)
+        """The first forest in which the edge closes no cycle.
+
+        Each forest's trees lie inside those of the one before, so it is found by bisection.
+        """
+        self._budget.spend(10 + 4 * len(self.forests).bit_length())
+        if not self._pieces[-1].separates(*edge):
+            return None
+        return bisect_left(self._pieces, True, key=lambda pieces: pieces.separates(*edge))
 
     def _insert(self, new: Edge) -> None:
-        """Make room along a shortest sequence of exchanges, or else find a clump."""
-        if (room := self._room(new)) is not None:
-            return self._exchange(new, room, {})
+        """Make room along a shortest sequence of exchanges, or else find a clump.
+
+        In each forest, the cycles met so far make a subtree about one end of the new edge, and
+        each queued edge starts in it or in a clump that it meets (Roskind and Tarjan).
+        """
+        root = new[0]
+        self._budget.spend(sum(5 + forest.hang(root) for forest in self.forests))
+        subtrees = [(forest, {root}) for forest in self.forests]
         ousted_by = {new: new}
         queue = [new]
         for edge in queue:
-            for forest in self.forests:
-                cycle = forest.path(*edge)
-                self._budget.spend(30 + 6 * len(cycle))
+            u, v = edge
+            self._budget.spend(3 + len(subtrees))
+            for forest, reached in subtrees:
+                if u in reached and v in reached:
+                    continue
+                cycle = forest.branch(u, reached) + forest.branch(v, reached)
+                self._budget.spend(10 + 6 * len(cycle))
                 for other in cycle:
-                    if other not in ousted_by and self.clumps.separates(*other):
+                    if self.clumps.separates(*other):
                         ousted_by[other] = edge
                         if (room := self._room(other)) is not None:
                             return self._exchange(other, room, ousted_by)
@@ -159,6 +197,9 @@ def disjoint_trees(n: int, edges: Sequence[Edge], most: int, budget: Budget) -> 
     k = min(most, len(edges) // (n - 1))
     if 2 * len(edges) == n * (n - 1):
         return [_zigzag(n, i) for i in range(k)]
+    k = min(
+        k, min(Counter(chain.from_iterable(edges)).values(), default=0)
+    )  # each tree reaches each vertex
     while k:
         union = ForestUnion(n, edges, k, budget)
         if len(union.home) == k * (n - 1):

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 from typing import ClassVar
 
 from ..arguments import integer, word
+from ..lazy import cached_property
 from .board import Board, Element, as_board
 from .budget import asked_by
 

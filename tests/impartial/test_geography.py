@@ -33,6 +33,7 @@ def test_winner_and_moves_agree_with_minimax(k, method, monkeypatch):
         game = geography(board, 0, blocking=k)
         winner, moves = solve_geography(board.edges, 0, k)
         assert (game.winner, game.moves) == (winner, sorted(moves))
+        assert game.move == (min(moves) if winner == "first" else None)
 
 
 def test_avoidable_vertices_are_those_whose_removal_costs_nothing():

@@ -24,6 +24,7 @@ from analytic import (
     two_colouring,
 )
 from analytic.crosscheck.positional import biased_winner, strong_winner
+from analytic.positional import avoider_search
 from analytic.positional.board import as_board
 from analytic.positional.budget import Budget
 from analytic.positional.layout import Layout
@@ -84,6 +85,32 @@ def test_biased_games(first):
         for _ in range(300)
     ]
     assert mentioned(reasons, "criterion", "search")
+
+
+@pytest.mark.parametrize("endgame", [0, 4])
+def test_avoider_enforcer_above_the_endgame(endgame, monkeypatch):
+    monkeypatch.setattr(avoider_search, "ENDGAME", endgame)
+    rng = random.Random(endgame)
+    reasons = [
+        check(
+            random_board(rng, sizes=(2, 2, 3, 3, 3, 4)),
+            rng.choice([1, 1, 2]),
+            rng.choice([1, 1, 2]),
+            rng.choice(["avoider", "enforcer"]),
+        )
+        for _ in range(150)
+    ]
+    assert mentioned(reasons, "on just", "criterion")
+
+
+def test_enforcer_steals_a_strategy_only_when_avoider_moves_last():
+    rng = random.Random(7)
+    reasons = []
+    for _ in range(60):
+        triples = rng.sample(list(combinations(range(6), 3)), rng.randint(9, 16))
+        board = hypergraph(triples, spare=rng.randint(0, 1))
+        reasons += [check(board, 1, 1, first) for first in ("avoider", "enforcer")]
+    assert mentioned(reasons, "strategy stealing", "search")
 
 
 def test_strong_games():

@@ -23,6 +23,10 @@ from analytic import (
     tree_packing,
 )
 from analytic.crosscheck.positional import biased_winner, packing_number
+from analytic.positional.budget import Budget
+from analytic.positional.matching_game import enforced_matching
+from analytic.positional.packing import ForestUnion
+from analytic.positional.rules import Rules
 
 
 def spans(edges, network):
@@ -58,6 +62,23 @@ def test_packing_of_larger_graphs():
     assert packing(graph(nx.circulant_graph(60, range(1, 8)))) == 7
     halves = [(u + s, v + s) for u, v in combinations(range(12), 2) for s in (0, 12)]
     assert packing(graph(halves + [(v, v + 12) for v in range(3)])) == 3
+
+
+def test_a_partition_rules_out_one_more_tree():
+    rng = random.Random(4)
+    for _ in range(40):
+        sizes = [rng.randint(2, 10) for _ in range(4)]
+        network = graph(nx.random_partition_graph(sizes, 0.9, rng.uniform(0, 0.3), rng))
+        more = packing(network) + 1
+        clumps = ForestUnion(sum(sizes), network.edges, more, Budget()).clumps
+        assert sum(clumps.separates(*edge) for edge in network.edges) < more * (clumps.classes - 1)
+
+
+def test_packing_a_large_graph_takes_few_steps():
+    edges = list(nx.random_regular_graph(4, 3000, seed=1).edges)
+    union = ForestUnion(3000, [(min(e), max(e)) for e in edges], 2, Budget(3_000_000))
+    assert all(nx.is_tree(nx.Graph(forest.edges())) for forest in union.forests)
+    assert len({edge for forest in union.forests for edge in forest.edges()}) == 2 * 2999
 
 
 def test_listed_sets():
@@ -135,17 +156,35 @@ def test_maker_on_complete_graphs_agrees_with_search():
     assert {"Hall's theor", "Beck's crite", "Breaker isol", "Lehman's the"} <= reasons
 
 
-@pytest.mark.parametrize("n", [1, 2, 5, 7, 8, 20, 100])
+def block_sum(n, q):
+    ratio = Fraction(q, q + 1)
+    return sum(
+        comb(n, k) * comb(n, n + 1 - k) * ratio ** (k * (n + 1 - k)) for k in range(1, n + 1)
+    )
+
+
+@pytest.mark.parametrize("n", [1, 2, 5, 7, 8, 14, 20, 33, 100])
 def test_hall_bias_against_exact_fractions(n):
     def holds(q):
-        ratio = Fraction(q, q + 1)
-        terms = (
-            comb(n, k) * comb(n, n + 1 - k) * ratio ** (k * (n + 1 - k)) for k in range(1, n + 1)
-        )
-        return sum(terms) < ratio**q
+        t = next(t for t in range(q + 1) if (n * (n - 1) + t) % (q + 1) == 0)
+        return block_sum(n, q) < Fraction(q, q + 1) ** (q + t)
 
-    bias = hall_bias(n)
-    assert (bias == 0 or holds(bias)) and not holds(bias + 1)
+    assert hall_bias(n) == max(filter(holds, range(1, min(n, 15))), default=0)
+
+
+def test_the_solver_sets_no_edges_aside():
+    eased = 0
+    for n, p, q, first in product([6, 13, 14, 19], [1, 2], [1, 2, 3], ["avoider", "enforcer"]):
+        rules = Rules(perfect_matchings(complete(2 * n)), p, q, first == "avoider")
+        turns = "a" * p + "e" * q if rules.starts else "e" * q + "a" * p
+        last = turns[(n * (2 * n - 1) - 1) % (p + q)]
+        total, strict = block_sum(n, q), Fraction(q, q + 1) ** q
+        proof = enforced_matching(rules.board, rules)
+        assert (proof is not None) == (total < (1 if last == "a" else strict))
+        eased += proof is not None and total >= strict
+    assert eased
+    assert hall_bias(100) == 11
+    assert avoider_enforcer(perfect_matchings(complete(200)), q=12).winner == "enforcer"
 
 
 def test_enforcer_opens_inside_a_half():

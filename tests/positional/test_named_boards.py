@@ -17,6 +17,7 @@ from analytic import (
     cliques,
     complete,
     erdos_selfridge,
+    evaluate,
     hex_board,
     hypergraph,
     maker_breaker,
@@ -28,6 +29,7 @@ from analytic import (
     tree_packing,
     two_colouring,
 )
+from analytic.crosscheck.positional import biased_winner
 from analytic.positional import budget
 
 
@@ -93,6 +95,26 @@ def test_large_boards_are_won_on_a_part():
     assert "on the part" in maker_breaker(progressions(10**5, 4)).reason
     assert maker_breaker(cliques(300, 3), first="breaker").winner == "maker"
     assert strong_game(cliques(300, 4)).move == (0, 1)
+
+
+@pytest.mark.parametrize("first", ["avoider", "enforcer"])
+def test_enforcer_wins_on_a_part(first):
+    # K_300 holds K_5 and an even number of other edges. The cube has no draw, and he can play
+    # opposite her cells if he starts, or steal her strategy if he doesn't.
+    assert biased_winner(cliques(5, 3).vertices, cliques(5, 3).sets, 1, 1, first) == "enforcer"
+    for board in (cliques(300, 3), tic_tac_toe(3, 3)):
+        assert avoider_enforcer(board, first=first).winner == "enforcer"
+
+
+def test_cells_can_be_reused_as_elements():
+    spared = hypergraph(tic_tac_toe(2), spare=2)
+    assert spared.vertices == (0, 1, (0, 0), (0, 1), (1, 0), (1, 1))
+    assert avoider_enforcer(spared, 2, 4).winner == "avoider"
+    assert evaluate("maker_breaker(hypergraph(hex_board(3).sets)).move") == "(1, 1)"
+
+
+def test_avoider_may_have_to_take_everything():
+    assert avoider_enforcer(tic_tac_toe(300), p=10**12).winner == "enforcer"
 
 
 def test_parity_decides_disjoint_pairs():
