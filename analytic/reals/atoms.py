@@ -5,11 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from functools import partial
+from math import inf
 from typing import Any
 
 import sympy
 from flint import arb
 from sympy import Expr
+from sympy.printing.precedence import PRECEDENCE
 
 from ..errors import AnalyticError, Undecided
 from .jets import Jet
@@ -98,6 +100,8 @@ class Rule(ABC):
     definition: tuple[object, ...]
     #: How many extra bits a number built on this rule may spend, as for `Real._effort`.
     effort = 2**12
+    #: Bounds on all its values, such as (0, 1) for a chance. They settle claims at a threshold.
+    extent: tuple[float, float] = (-inf, inf)
 
     @abstractmethod
     def at(self, *arguments: Real) -> Real:
@@ -118,9 +122,9 @@ class Rule(ABC):
         """
         return None
 
-    def slope(self, index: int, *arguments: Expr) -> Expr | None:
-        """Its derivative in one argument, if a formula holds on the whole of its domain."""
-        return None
+    def is_stationary(self, index: int, *arguments: Real) -> bool:
+        """Whether its derivative in one argument is proved to be 0 at a point."""
+        return False
 
     def __call__(self, *arguments: Expr) -> Expr:
         """The formula that applies the rule to these formulas."""
@@ -159,6 +163,13 @@ class Quantity(Expr):  # type: ignore[misc]
 
     def _sympyrepr(self, printer: Any) -> str:
         return f"Quantity({self.spelling}, {', '.join(map(printer._print, self.args))})"
+
+    @property
+    def precedence(self) -> int:
+        """How tightly its text binds, so that sympy's `str` puts brackets where they are needed."""
+        shown = self.displayed()
+        is_compound = shown.is_Add or shown.is_Mul or shown.is_Pow
+        return PRECEDENCE["Add" if is_compound else "Atom"] - 1  # type: ignore[no-any-return]
 
     def _sympystr(self, printer: object) -> str:
         from ..notation.text import to_text

@@ -11,6 +11,8 @@ from typing import Any, TypeAlias
 
 from flint import acb, acb_series, arb, arb_series, ctx, fmpz
 
+from . import images
+from .images import monotone
 from .precision import NAN
 
 #: An arb or an arb_series. Their operators mix freely, which a union type can't express.
@@ -68,40 +70,6 @@ def value_of(jet: Jet) -> arb:
     return jet if isinstance(jet, arb) else jet[0]
 
 
-def _monotone(function: Callable[[arb], arb]) -> Callable[[arb], arb]:
-    """A monotone function on an interval of its domain: a wide ball's ends bound its image."""
-
-    def image(x: arb) -> arb:
-        if x.rel_accuracy_bits() > 20 and (value := function(x)).is_finite():
-            return value
-        low, high = function(x.lower()), function(x.upper())
-        return low.union(high) if low.is_finite() and high.is_finite() else NAN
-
-    return image
-
-
-def _whole_power(x: arb, n: fmpz) -> arb:
-    if n < 0:
-        return _whole_power(1 / x, -n) if not x.contains(0) else NAN
-    if n == 0:
-        return arb(1)
-    if x.rel_accuracy_bits() > 20 + n.bit_length():
-        return x**n
-    if n % 2:
-        return (x.lower() ** n).union(x.upper() ** n)
-    return (x.abs_lower() ** n).union(x.abs_upper() ** n).nonnegative_part()
-
-
-def _power(x: arb, y: arb) -> arb:
-    if y.is_integer() and abs(y) < arb((1, 400)):
-        return _whole_power(x, y.fmpz())
-    if x > 0:
-        return x**y if x.rel_accuracy_bits() > 20 else (y * _log(x)).exp()
-    if x >= 0 and y > 0:
-        return x if x.is_zero() else arb(0).union(x.upper() ** y).nonnegative_part()
-    return NAN
-
-
 def _power_series(x: Jet, y: Jet) -> Jet:
     if isinstance(y, arb) and y.is_integer() and abs(y) < 2**62:
         n = int(y.fmpz())
@@ -110,7 +78,7 @@ def _power_series(x: Jet, y: Jet) -> Jet:
         # Σ choose(n, j) x₀^(n−j) t^j, with each power of x₀ enclosed as a whole.
         terms, choose = [], fmpz(1)
         for j in range(x.prec if n < 0 else min(x.prec, n + 1)):
-            terms.append(choose * _whole_power(x[0], fmpz(n - j)))
+            terms.append(choose * images.whole_power(x[0], fmpz(n - j)))
             choose = choose * (n - j) // (j + 1)
         return compose(arb_series(terms, prec=x.prec), x)
     if not value_of(x) > 0:
@@ -123,25 +91,8 @@ def _divide_series(x: Jet, y: Jet) -> Jet:
     return NAN if value_of(y).contains(0) else x * (1 / y if isinstance(y, arb) else y.inv())
 
 
-def _sqrt(x: arb) -> arb:
-    return x.sqrt() if x >= 0 else NAN
-
-
-def _tan(x: arb) -> arb:
-    return NAN if x.cos().contains(0) else x.tan()
-
-
-def _absolute(x: arb) -> arb:
-    return x.abs_lower().union(x.abs_upper()).nonnegative_part() if x.contains(0) else abs(x)
-
-
-def _step(name: str) -> Callable[[arb], arb]:
-    step = getattr(arb, name)
-    return lambda x: step(x.lower()).union(step(x.upper()))
-
-
 def _mod(x: Jet, y: Jet) -> Jet:
-    return x - y * enclose("floor", enclose("divide", x, y))
+    return x - enclose("multiply", y, enclose("floor", enclose("divide", x, y)))
 
 
 def _pick(x: Jet, y: Jet, greater: bool) -> Jet:
@@ -193,41 +144,13 @@ def _polygamma_taylor(order: arb, x: arb, length: int) -> Jet:
 
 def _polygamma(order: arb, x: arb) -> arb:
     if order.is_zero():
-        return _monotone(arb.digamma)(x) if x > 0 else x.digamma()
+        return monotone(arb.digamma)(x) if x > 0 else x.digamma()
     return value_of(_polygamma_taylor(order, x, 1))
 
 
 def _polygamma_series(order: Jet, x: Jet) -> Jet:
     taylor = _polygamma_taylor(order, x[0], x.prec) if isinstance(order, arb) else NAN
     return NAN if isinstance(taylor, arb) else compose(taylor, x)
-
-
-def _polylog(s: arb, x: arb) -> arb:
-    if x == 1:
-        return s.zeta() if s > 1 else NAN
-    if s.is_integer() and s <= 0:  # a rational function, with its one pole at 1
-        return NAN if x.contains(1) else acb(x).polylog(s).real
-    if s > 1 and x <= 1 and x.contains(1):
-        return _polylog(s, x.lower()).union(s.zeta())
-    if not x < 1:
-        return NAN
-    if s > 20 and (value := _polylog_of_high_order(s, x)).is_finite():
-        return value
-    if s > 0:  # ∂/∂x of the Bose–Einstein integral is positive
-        return _monotone(lambda point: acb(point).polylog(s).real)(x)
-    return acb(x).polylog(s).real
-
-
-def _polylog_of_high_order(s: arb, x: arb) -> arb:
-    # flint's formula cancels here. By the Bose–Einstein integral, for any x < 1 and s ≥ 2 the
-    # series errs by at most n + 1 times the first term left out, the n-th.
-    total, unit = x, abs(x) * arb((1, -ctx.prec))
-    for n in range(2, ctx.prec):
-        term = _whole_power(x, fmpz(n)) / arb(n) ** s
-        if (error := (n + 1) * abs(term)) < unit:
-            return total + arb(0, error.upper())
-        total += term
-    return NAN
 
 
 def _polylog_series(s: Jet, x: Jet) -> Jet:
@@ -241,7 +164,7 @@ def _polylog_series(s: Jet, x: Jet) -> Jet:
     if x[0].contains(0):
         return _polylog_near_zero(s, x)
     # In u = log|x| the j-th derivative of Li_s is Li_(s−j).
-    terms = [_polylog(s - j, x[0]) / arb.fac_ui(j) for j in range(x.prec)]
+    terms = [images.polylog(s - j, x[0]) / arb.fac_ui(j) for j in range(x.prec)]
     return compose(arb_series(terms, prec=x.prec), (x if x[0] > 0 else -x).log())
 
 
@@ -269,22 +192,9 @@ def _choose(n: Jet, k: Jet) -> Jet:
     return top * (k + 1).rgamma() * (n - k + 1).rgamma() if is_finite(top) else NAN
 
 
-def _lambert_w(x: arb, branch: arb) -> arb:
-    if branch.is_zero():
-        return _monotone(arb.lambertw)(x)
-    return _monotone(lambda point: point.lambertw(-1))(x) if x < 0 else NAN
-
-
 def _lambert_w_series(x: arb_series, branch: arb) -> Jet:
-    return _with_value(x.lambertw(int(branch.fmpz())), _lambert_w(x[0], branch))
+    return _with_value(x.lambertw(int(branch.fmpz())), images.lambert_w(x[0], branch))
 
-
-def _gamma(x: arb) -> arb:
-    # Γ falls to its minimum near 1.4616, then rises.
-    return _monotone(arb.gamma)(x) if x > 1.5 or (x > 0 and x < 1.4) else x.gamma()
-
-
-_log = _monotone(arb.log)
 
 _SHARED: dict[str, Callable[..., Jet]] = {
     "add": operator.add,
@@ -306,30 +216,30 @@ _BALLS: dict[str, Callable[..., Jet]] = {
     "phi": lambda: (1 + arb(5).sqrt()) / 2,
     "euler_gamma": arb.const_euler,
     "divide": operator.truediv,
-    "power": _power,
-    "sqrt": _sqrt,
+    "power": images.power,
+    "sqrt": images.sqrt,
     "exp": arb.exp,
-    "log": lambda x: _log(x) if x > 0 else NAN,
-    "abs": _absolute,
-    "floor": _step("floor"),
-    "ceil": _step("ceil"),
+    "log": images.log,
+    "abs": images.absolute,
+    "floor": images.step("floor"),
+    "ceil": images.step("ceil"),
     "min": arb.min,
     "max": arb.max,
-    "tan": _tan,
-    "asin": _monotone(arb.asin),
-    "acos": _monotone(arb.acos),
-    "atan": _monotone(arb.atan),
-    "sinh": _monotone(arb.sinh),
-    "cosh": lambda x: _monotone(arb.cosh)(_absolute(x)) if not x.contains(0) else x.cosh(),
-    "tanh": _monotone(arb.tanh),
-    "erf": _monotone(arb.erf),
-    "gamma": _gamma,
+    "tan": images.tan,
+    "asin": monotone(arb.asin),
+    "acos": monotone(arb.acos),
+    "atan": monotone(arb.atan),
+    "sinh": monotone(arb.sinh),
+    "cosh": lambda x: monotone(arb.cosh)(images.absolute(x)) if not x.contains(0) else x.cosh(),
+    "tanh": monotone(arb.tanh),
+    "erf": monotone(arb.erf),
+    "gamma": images.gamma,
     "polygamma": _polygamma,
-    "zeta": lambda s: _monotone(arb.zeta)(s) if s > 1 else s.zeta(),
-    "polylog": _polylog,
-    "e1": lambda x: _monotone(lambda point: point.expint(1))(x) if x > 0 else NAN,
-    "ei": lambda x: NAN if x.contains(0) else _monotone(arb.ei)(x),
-    "lambert_w": _lambert_w,
+    "zeta": lambda s: monotone(arb.zeta)(s) if s > 1 else s.zeta(),
+    "polylog": images.polylog,
+    "e1": lambda x: monotone(lambda point: point.expint(1))(x) if x > 0 else NAN,
+    "ei": lambda x: NAN if x.contains(0) else monotone(arb.ei)(x),
+    "lambert_w": images.lambert_w,
 }
 
 _SERIES: dict[str, Callable[..., Jet]] = {
@@ -352,7 +262,7 @@ _SERIES: dict[str, Callable[..., Jet]] = {
     "cosh": lambda x: (x.exp() + (-x).exp()) / 2,
     "tanh": _tanh_series,
     "erf": _integrated("erf", lambda x: 2 / arb.pi().sqrt() * (-_power_series(x, arb(2))).exp()),
-    "gamma": lambda x: _with_value(x.gamma(), _gamma(x[0])),
+    "gamma": lambda x: _with_value(x.gamma(), images.gamma(x[0])),
     "polygamma": _polygamma_series,
     "zeta": lambda s: NAN if s[0].contains(1) else s.zeta(),
     "polylog": _polylog_series,

@@ -16,6 +16,7 @@ from flint import arb, arb_mat, arb_series, ctx, fmpq
 from ..errors import Undecided
 from .number import Real
 from .precision import ends, magnitude, precisions, working
+from .solving.ranges import span
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -199,7 +200,7 @@ def isolate(
         shares = [(high - low) / size for (low, high), size in zip(part, sizes, strict=True)]
         halvings = max(shares).q.bit_length() - max(shares).p.bit_length()
         with working(64 + 2 * halvings + max(map(_shared_bits, part))):
-            box = [arb(low).union(arb(high)) for low, high in part]
+            box = [span(low, high) for low, high in part]
             if not all(value.contains(0) for value in system.values(box)):
                 continue
             region = [x + arb(0, x.rad() / 8) for x in box]

@@ -60,6 +60,8 @@ class Program:
         name, arguments = parts_of(node)
         if name == "power" and arguments[1] == S.NegativeOne:
             name, arguments = "divide", (S.One, arguments[0])
+        if name == "multiply" and arguments[0] == S.NegativeOne and len(arguments) == 2:
+            name, arguments = "negate", arguments[1:]  # a product would round the radius up
         if name in _FOLDS:
             return _FOLDS[name], arguments
         return partial(enclose, name), arguments

@@ -23,6 +23,7 @@ class Chance(Rule):
     """The named chance of a process. Its arguments are the free symbols, in order of name."""
 
     effort = 2**11
+    extent = (0, 1)
 
     def __init__(self, process: Process, name: str) -> None:
         self._process, self._name = process, name

@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
+from heapq import heappop, heappush
+from math import prod
 
 import sympy
 from flint import arb, arb_series, fmpq
@@ -17,7 +19,8 @@ from ..number import Rational, Real, real
 from ..operations import ONE, ZERO
 from ..precision import working
 from ..programs import Program
-from .equalities import is_tame, with_signs
+from .equalities import is_tame
+from .faces import Faces
 from .ranges import End, Stretch, is_point, place, size, span
 from .zeros import chart
 
@@ -67,7 +70,8 @@ class Region:
         for (_, a, b), (low, high) in zip(self.ranges, cell, strict=True):
             p, q = a._rational, b._rational
             if p is None or q is None:
-                box.append(a.ball() + (b.ball() - a.ball()) * span(low, high))
+                ball = a.ball() + (b.ball() - a.ball()) * span(low, high)
+                box.append(ball.nonnegative_part() if p == 0 else ball)
             else:
                 box.append(span(p + (q - p) * low, p + (q - p) * high))
         return box
@@ -90,6 +94,7 @@ class Region:
             if point is None or not self.value(f, point).sign():
                 return point
             return self._crossing(f, first, point)
+        faces = Faces(f, self.ranges, self._box)
         queue: deque[tuple[Cell, bool]] = deque([(self._cube, False)])
         budget = MAX_BOXES // (40 if any(g.has(Quantity) for g in sides) else 1)
         while queue:
@@ -117,6 +122,8 @@ class Region:
                 steps = (s * (x - c) for s, x, c in zip(slopes, box, centre, strict=True))
                 if is_defined and sum(steps, at_centre) > 0:
                     continue
+                if is_defined and 0 in signs and halvings > 1 and faces.is_nonnegative(cell):
+                    continue
             if is_suspect or not any(widths):
                 point = self.point(middle)
                 for g in sides:
@@ -134,9 +141,7 @@ class Region:
             if is_defined and face != list(cell):
                 queue.append((face, True))
                 continue
-            axis = widths.index(max(widths))
-            for half in ((cell[axis][0], middle[axis]), (middle[axis], cell[axis][1])):
-                queue.append(([*cell[:axis], half, *cell[axis + 1 :]], is_defined))
+            queue += [(half, is_defined) for half in _halves(cell)]
         return None
 
     def _crossing(self, f: Expr, start: Sequence[Real], stop: Sequence[Real]) -> tuple[Real, ...]:
@@ -152,11 +157,45 @@ class Region:
 
     def _is_plainly_nonnegative(self, f: Expr) -> bool:
         """Whether f factors into squares and other parts whose signs the ranges give."""
-        signed = with_signs(f, self.ranges)
-        # sympy takes the signs of irrational constants from floating point.
-        is_exact = all(n.is_Rational for n in sympy.preorder_traversal(f) if n.is_number)
-        return (
-            is_exact
-            and is_tame(f)
-            and any(g.is_nonnegative for g in (signed, sympy.factor(signed)))
-        )
+        return self._side(f) > 0 or (is_tame(f) and self._side(sympy.factor(f)) > 0)
+
+    def _side(self, f: Expr) -> int:
+        """1 if f ≥ 0 wherever it is defined in the box, −1 if f ≤ 0, and 0 if neither shows."""
+        if isinstance(f, sympy.Abs | sympy.exp):
+            return 1
+        if f.is_Pow:
+            if not f.exp.is_Rational:
+                return max(self._side(f.base), 0)
+            return self._side(f.base) if f.exp.is_Integer and f.exp % 2 else 1
+        if f.is_Mul:
+            return prod(map(self._side, f.args))
+        if f.is_Add and len(sides := set(map(self._side, f.args))) == 1 and 0 not in sides:
+            return sides.pop()
+        for x, low, high in self.ranges:
+            if f == x:
+                return 1 if low >= 0 else -1 if high <= 0 else 0
+        with working(96):
+            value = Program(f, *self.variables)(*self._box(self._cube))
+        least, most = f.rule.extent if isinstance(f, Quantity) else (-1, 1)
+        return 1 if value >= 0 or least >= 0 else -1 if value <= 0 or most <= 0 else 0
+
+    def suspects(self, f: Expr) -> list[tuple[Real, ...]]:
+        """Points where the enclosures of f are widest, as at a spike."""
+        program, points = Program(f, *self.variables), []
+        heap: list[tuple[float, Cell]] = [(0.0, self._cube)]
+        for _ in range(6 if f.has(Quantity) else 400):
+            cell = heappop(heap)[1]
+            points.append(self.point([(low + high) / 2 for low, high in cell]))
+            for half in _halves(cell):
+                with working(192):
+                    value = program(*self._box(half))
+                    heappush(heap, (-float(value.rad()) if value.is_finite() else 0.0, half))
+        return points
+
+
+def _halves(cell: Cell) -> list[Cell]:
+    """The cell, cut across its longest side."""
+    axis = max(range(len(cell)), key=lambda i: cell[i][1] - cell[i][0])
+    low, high = cell[axis]
+    middle = (low + high) / 2
+    return [[*cell[:axis], half, *cell[axis + 1 :]] for half in ((low, middle), (middle, high))]

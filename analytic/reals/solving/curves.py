@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
 
 import sympy
 from flint import arb, arb_poly, fmpq, fmpq_poly
 from sympy import Expr
 
 from ...errors import AnalyticError
-from ..atoms import Quantity
+from ...lazy import cached_property
+from ..atoms import Quantity, Rule
 from ..formulas import substitute
 from ..newton import Equation, SimpleRoot
 from ..number import Real
@@ -31,6 +31,8 @@ class Curve(Equation):
         self.definition = ("formula", f.xreplace({x: sympy.Symbol("x")}))
         self.effort = self.program.effort
         self.is_opaque = bool(f.has(Quantity))
+        #: Whether it holds a quantity with declared bounds, which `extents` uses.
+        self.is_bounded = any(call.rule.extent != Rule.extent for call in f.atoms(Quantity))
         self.is_steep = not self.is_opaque and bool(f.has(sympy.exp, sympy.gamma, sympy.sinh))
 
     def value(self, x: arb) -> arb:

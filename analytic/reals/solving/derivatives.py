@@ -1,7 +1,7 @@
 """Derivatives of formulas: by the rules of calculus, and through series where there is no rule."""
 
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 import sympy
 from flint import arb, arb_series
@@ -10,12 +10,13 @@ from sympy import Expr, S
 from ...arguments import brief
 from ...errors import InvalidInput, Undecided
 from ..atoms import Quantity, Rule
-from ..formulas import formula, parts_of, substitute
+from ..formulas import build, formula, parts_of, substitute
 from ..jets import Jet, compose, is_finite, nan_like, variable
 from ..number import Real
 from ..operations import is_whole
 from ..precision import precisions, working
 from ..programs import Program
+from ..readable import absolute
 
 #: The derivative of a function of one argument.
 _SLOPES: dict[str, Callable[[Expr], Expr]] = {
@@ -23,7 +24,7 @@ _SLOPES: dict[str, Callable[[Expr], Expr]] = {
     "sqrt": lambda u: 1 / (2 * sympy.sqrt(u)),
     "exp": sympy.exp,
     "log": lambda u: 1 / u,
-    "abs": lambda u: u / sympy.Abs(u),
+    "abs": lambda u: u / absolute(u),
     "sin": sympy.cos,
     "cos": lambda u: -sympy.sin(u),
     "tan": lambda u: 1 + sympy.tan(u) ** 2,
@@ -51,17 +52,38 @@ def derivative(f: Expr, x: Expr) -> Expr:
         return S.One
     name, arguments = ("", f.args) if isinstance(f, Quantity) else parts_of(f)
     if name in ("min", "max"):
-        side = 1 if name == "max" else -1
-        return derivative(reduce(lambda u, v: (u + v + side * sympy.Abs(u - v)) / 2, arguments), x)
+        return _of_winner(name, arguments, x)
     if name == "mod":
         return derivative(arguments[0] - arguments[1] * sympy.floor(arguments[0] / arguments[1]), x)
     return sympy.Add(
         *(
-            _partial(f, name, arguments, i) * derivative(argument, x)
+            _joined(_partial(f, name, arguments, i) * derivative(argument, x))
             for i, argument in enumerate(arguments)
             if x in argument.free_symbols
         )
     )
+
+
+def _of_winner(name: str, arguments: tuple[Expr, ...], x: Expr) -> Expr:
+    """The slope of the greatest or least argument, undefined only where that one has a tie."""
+    total = S.Zero
+    for i, u in enumerate(arguments):
+        others = [*arguments[:i], *arguments[i + 1 :]]
+        lead = (u - build(name, others)) * (1 if name == "max" else -1)
+        total += derivative(u, x) * (1 + lead / absolute(lead)) / 2
+    return total
+
+
+def _joined(term: Expr) -> Expr:
+    """The product with u²/|u| written as |u|, so that x·|x| has its derivative at 0."""
+    powers = dict(factor.as_base_exp() for factor in sympy.Mul.make_args(term))
+    for base, power in powers.items():
+        if isinstance(base, sympy.Abs) and power == -1:
+            for u in (base.args[0], -base.args[0]):
+                if (n := powers.get(u, S.Zero)).is_Integer and n >= 2:
+                    term *= base**2 / u**2
+                    break
+    return term
 
 
 def _partial(f: Expr, name: str, arguments: tuple[Expr, ...], i: int) -> Expr:
@@ -77,6 +99,8 @@ def _partial(f: Expr, name: str, arguments: tuple[Expr, ...], i: int) -> Expr:
             return sympy.Mul(*arguments[:i], *arguments[i + 1 :])
         case "divide", _:
             return -u / v**2 if i else 1 / v
+        case "power", 1 if u.is_number and substitute(u, {}) <= 0:
+            return Partial(u ** (t := sympy.Symbol("t1")), (t,), 0)(v)
         case "power", _:
             return f * sympy.log(u) if i else v * u ** (v - 1)
         case "polygamma", 1:
@@ -160,3 +184,11 @@ class _Slope(Real):
 
     def _enclose(self) -> arb:
         return self._rule.over(*(argument.ball() for argument in self._arguments))  # type: ignore[no-any-return]
+
+    def _equals(self, other: Real) -> bool:
+        body, variables = self._rule.body, self._rule.variables
+        if other._rational != 0 or not isinstance(body, Quantity):
+            return False
+        values = dict(zip(variables, self._arguments, strict=True))
+        index = body.args.index(variables[self._rule.index])
+        return body.rule.is_stationary(index, *(substitute(u, values) for u in body.args))

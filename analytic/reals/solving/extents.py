@@ -5,6 +5,7 @@ half-line. Separate bounds, which may be infinite, have neither fault.
 """
 
 from functools import reduce
+from math import inf
 
 from flint import arb
 from sympy import Expr
@@ -39,6 +40,7 @@ class Extents:
         self._program, self._is_variable = Program(f, x), f == x
         self._name = ""
         self._parts: list[Extents] = []
+        self._extent = f.rule.extent if isinstance(f, Quantity) else (-inf, inf)
         if f != x and f.has(x) and not isinstance(f, Quantity):
             self._name, arguments = parts_of(f)
             self._parts = [Extents(argument, x) for argument in arguments]
@@ -53,7 +55,8 @@ class Extents:
             return low, high
         name, parts = self._name, [part(low, high) for part in self._parts]
         if not name:
-            return _hull(self._program(low.union(high)))
+            least, most = _hull(self._program(low.union(high)))
+            return max(least, arb(self._extent[0])), min(most, arb(self._extent[1]))
         if name == "add":
             return _hull(sum(a for a, _ in parts))[0], _hull(sum(b for _, b in parts))[1]  # type: ignore[arg-type]
         if name == "multiply":

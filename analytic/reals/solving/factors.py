@@ -3,6 +3,7 @@
 import sympy
 from sympy import Expr
 
+from ..atoms import Quantity
 from ..effort import bounded
 from .equalities import is_tame
 
@@ -35,10 +36,11 @@ def without_positive_factors(f: Expr) -> Expr:
 
 
 def _is_positive(factor: Expr) -> bool:
-    """Whether it is positive wherever it is defined."""
+    """Whether it is positive on a piece. Only enclosures show that a quantity is defined."""
     base, power = factor.args if factor.is_Pow else (factor, sympy.S.One)
     is_even_divisor = power.is_Integer and power < 0 and power % 2 == 0
-    return bool(isinstance(base, sympy.exp | sympy.cosh) or is_even_divisor)
+    is_positive = isinstance(base, sympy.exp | sympy.cosh) or is_even_divisor
+    return bool(is_positive and not factor.has(Quantity))
 
 
 def _is_simple(f: Expr, factor: Expr, x: Expr) -> bool:

@@ -18,12 +18,14 @@ from ..programs import Program
 from .boxes import Region
 from .curves import Curve, simplified
 from .equalities import is_identity, is_identity_on_box
-from .pieces import Piece, corners, may_jump, pieces, value_at
+from .pieces import Piece, corners, may_jump, pieces, require_defined, value_at
 from .ranges import End, between, bits_for, end, inside, is_point, place, span
+from .signs import Survey
 from .zeros import chart
 
 MAX_VARIABLES = 3
 AGREED_DIGITS = 1000
+_MOST_BITS = 2**16
 
 #: The signs that right − left may have.
 _SIGNS = {"==": (0,), "!=": (-1, 1), "<": (1,), "<=": (0, 1)}
@@ -128,20 +130,28 @@ class _Claim:
         if doubt:
             raise doubt.undecided()
         if undefined:
-            raise InvalidInput(f"{undefined}; the statement holds wherever both sides are defined")
-        return Finding("proved", "by enclosures that cover the whole interval")
+            raise InvalidInput(
+                f"{undefined}; the statement holds wherever both sides are defined, "
+                "so give an interval without that point"
+            )
+        return _COVERED
 
     def _identity(self, x: Expr, found: list[Piece]) -> Finding:
-        is_proved = True
+        is_proved, proof = True, Finding("proved", "by algebra")
         for piece in found:
             curve = Curve(piece.smooth(self.gap), x)
             middle = between(piece.low, piece.high)
             if self._fails_at([middle], 256 if curve.is_opaque else 3600):
                 return self._refuted(middle)
-            if not is_identity(curve.f, x, piece.low, piece.high):
-                is_proved = False
-                if refutation := self._compare(_suspects(curve, *inside(piece.low, piece.high))):
-                    return refutation
+            if is_identity(curve.f, x, piece.low, piece.high):
+                for call in curve.f.atoms(Quantity):
+                    require_defined(call, x, piece)
+                continue
+            finding = self._flat(curve, piece) or self._sampled(curve, piece)
+            if finding.verdict == "refuted":
+                return finding
+            is_proved = is_proved and finding.verdict == "proved"
+            proof = finding
         for point in corners(found):
             for side in self.sides:
                 value_at(side, x, point)
@@ -152,7 +162,30 @@ class _Claim:
                     return self._refuted(point)
             except Undecided:
                 is_proved = False
-        return Finding("proved", "by algebra") if is_proved else _AGREES
+        return proof if is_proved else _AGREES
+
+    def _flat(self, curve: Curve, piece: Piece) -> Finding | None:
+        """The verdict of enclosures that are exactly 0, as a draw's are below its threshold."""
+        with working(96):
+            if not (curve.is_opaque and curve.value(between(piece.low, piece.high).ball()) == 0):
+                return None
+        is_covered = True
+        for stretch in Survey(curve).over(piece.low, piece.high):
+            if stretch.sign:
+                return self._refuted(between(stretch.low, stretch.high))
+            is_covered = is_covered and stretch.sign == 0
+        return _COVERED if is_covered else None
+
+    def _sampled(self, curve: Curve, piece: Piece) -> Finding:
+        """A refutation, or agreement. One point is compared far beyond the digits promised."""
+        points = _suspects(curve, *inside(piece.low, piece.high))
+        if refutation := self._compare(points):
+            return refutation
+        if not curve.is_opaque:
+            bits = min(value_at(curve.f, curve.x, *points[0])._effort, _MOST_BITS)
+            if self._fails_at(points[0], bits):
+                return self._refuted(*points[0])
+        return _AGREES
 
     def _compare(self, points: list[tuple[Real, ...]]) -> Finding | None:
         """A refutation at one of the points; or None, and the first few agree to many digits."""
@@ -185,9 +218,10 @@ class _Claim:
         region.counterexample(formula(1), (1,), self.sides)  # both sides are defined
         if is_identity_on_box(self.gap, self.ranges):
             return Finding("proved", "by algebra")
-        return self._compare(region.scattered(60)) or _AGREES
+        return self._compare(region.scattered(60) + region.suspects(self.gap)) or _AGREES
 
 
+_COVERED = Finding("proved", "by enclosures that cover the whole interval")
 _AGREES = Finding(
     "agrees",
     f"algebra found no proof, but the sides agree to {AGREED_DIGITS:,} digits at several points",
@@ -211,7 +245,7 @@ def _suspects(curve: Curve, low: fmpq, high: fmpq) -> list[tuple[Real, ...]]:
     """Points spread over a range, then points where the enclosures are widest, as at a spike."""
     points = [low + (high - low) * fmpq(k, 1009) for k in (137, 613, 859, 331, 977)]
     heap = [(0.0, low, high)]
-    for _ in range(6 if curve.is_opaque else 80):
+    for _ in range(80 if not curve.is_opaque else 6 if curve.effort < 2**10 else 30):
         _, left, right = heappop(heap)
         points.append(middle := (left + right) / 2)
         for a, b in ((left, middle), (middle, right)):

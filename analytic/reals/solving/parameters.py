@@ -178,7 +178,8 @@ class Dependent(Rule):
             step = box.mid() - self._equation(box.mid(), *balls) / slope
             if not step.is_finite():
                 break
-            width, box = box.rad(), step if step.rad() < box.rad() / 4 else step.intersection(box)
+            # The middle must stay where the slope is known.
+            width, box = box.rad(), step if box.contains(step) else step.intersection(box)
             if not box.rad() < width * 0.9:
                 break
         length = min((jet.prec for jet in jets if not isinstance(jet, arb)), default=0)

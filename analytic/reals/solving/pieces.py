@@ -1,22 +1,28 @@
 """A range cut at a formula's poles, kinks, steps and branch points, into analytic pieces."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, product
 
 import sympy
+from flint import fmpq
 from sympy import Expr, S
 
 from ...arguments import brief
 from ...errors import InvalidInput, Undecided
 from ..atoms import Quantity
 from ..formulas import formula, parts_of, substitute
-from ..number import Real
+from ..number import Rational, Real
+from ..precision import working
+from ..programs import Program
 from .curves import Curve, simplified
-from .ranges import End, between, place
+from .ranges import End, between, bits_for, cuts, inside, off_centre, place, shown, span
 from .signs import Survey
 
 MAX_PIECES = 2000
+#: How many cells may go into showing that a quantity is defined.
+_CELLS = 400
 
 _KINKS = ("abs", "min", "max", "floor", "ceil", "mod")
 
@@ -35,9 +41,12 @@ class Piece:
 
 
 def pieces(formulas: list[Expr], x: Expr, low: End, high: End) -> list[Piece]:
-    """The pieces of a range, in order. A stretch where a part is undefined is refused."""
-    found = [Piece(low, high)]
-    for node in _calls(formulas, x):
+    """The pieces of a range, in order. A stretch where a part is undefined is refused.
+
+    The quantities that the last formula holds on a piece are left for the caller to enclose.
+    """
+    found, calls = [Piece(low, high)], _calls(formulas, x)
+    for node in calls:
         name, arguments = ("", node.args) if isinstance(node, Quantity) else parts_of(node)
         guards = _guards(name, arguments)
         for guard in guards:
@@ -51,7 +60,31 @@ def pieces(formulas: list[Expr], x: Expr, low: End, high: End) -> list[Piece]:
             )
         if guards or not name:
             found = [_branched(piece, node, name, x) for piece in found]
+    for call, piece in product([call for call in calls if isinstance(call, Quantity)], found):
+        if not piece.smooth(formulas[-1]).has(piece.smooth(call)):
+            require_defined(call, x, piece)
     return found
+
+
+def require_defined(f: Expr, x: Expr, piece: Piece) -> None:
+    """Enclose f on the piece, but for a sliver at each end, where a domain may stop."""
+    f = piece.smooth(f)
+    if x not in f.free_symbols:
+        return
+    program, (low, high) = Program(f, x), inside(piece.low, piece.high)
+    sliver = (high - low) / 2**30
+    cells = deque([(low + sliver, high - sliver)])
+    for _ in range(_CELLS if isinstance(piece.low, Real) and isinstance(piece.high, Real) else 0):
+        left, right = cells.popleft()
+        with working(bits_for(left, right)):
+            is_enclosed = program(span(left, right)).is_finite()
+        if not is_enclosed:
+            cut = cuts(left, right)[0]
+            value_at(f, x, Rational(cut))
+            cells += [(left, cut), (cut, right)]
+        if not cells:
+            return
+    raise Undecided(f"can't prove that {brief(f)} is defined on {shown(piece.low, piece.high)}")
 
 
 def _limited(parts: Iterator[Piece]) -> list[Piece]:
@@ -137,6 +170,9 @@ def value_at(f: Expr, x: Expr, point: Real) -> Real:
 def _branched(piece: Piece, node: Expr, name: str, x: Expr) -> Piece:
     """The piece with the node's branch on it. Its guards have no zero there, so one point tells."""
     value_at(node, x, between(piece.low, piece.high))
+    if name in ("power", "choose", "polygamma", "polylog") and not node.args[-1].is_Rational:
+        # These are defined at some whole arguments with no others nearby, as (−1)ˣ is.
+        value_at(node, x, off_centre(piece.low, piece.high, fmpq(314_159, 1_000_003)))
     if name not in _KINKS:
         return piece
     arguments = [piece.smooth(argument) for argument in node.args]

@@ -108,6 +108,12 @@ def between(low: End, high: End) -> Rational:
     return Rational(decimal_between(low, high))
 
 
+def off_centre(low: End, high: End, share: fmpq) -> Rational:
+    """A fraction inside a range of positive length that is not a round number."""
+    left = decimal_between(low, high)
+    return Rational(left + (decimal_between(Rational(left), high) - left) * share)
+
+
 def decimal_between(one: End, other: End) -> fmpq:
     """The same as a fraction, for ends in either order."""
     left, right = inside(*sorted((one, other)))

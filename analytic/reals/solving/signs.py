@@ -18,7 +18,7 @@ from .extents import INFINITY
 from .factors import proper_factors, without_positive_factors
 from .germs import Germ
 from .limits import beside
-from .ranges import End, Stretch, between, bits_for, cuts, decimal_between, size, span
+from .ranges import End, Stretch, between, bits_for, cuts, decimal_between, off_centre, size, span
 
 MAX_CELLS = 200_000
 #: A cell that involves a game's quantity, a sum or an integral counts as this many.
@@ -95,12 +95,16 @@ class Survey:
                         edge = ends(ball)[side] if end._rational is None else end._rational
                         if (edge < middle) == side:
                             return edge, [] if end._rational is not None else [(_sign(value), "")]
+                    if curve.is_opaque and end._rational is None and self._is_below(ball):
+                        edge = ends(ball)[side]
+                        if (edge < middle) == side:
+                            return edge, []
             # A quantity may be enclosed up to the very end of its domain, though not beyond it.
             if end._rational is not None and (self.bar or curve.is_opaque):
                 near = decimal_between(end, end + (middle - end) / 2**24)
                 with working(bits_for(*sorted((end._rational, near)))):
                     box = span(*sorted((end._rational, near)))
-                    if self.bar and self._is_barred(self.bar.value(box)):
+                    if self._is_below(box):
                         return near, []
                     value = curve.value(box)
                     if value.is_zero() or not value.contains(0):
@@ -135,6 +139,14 @@ class Survey:
 
     def _is_barred(self, value: arb) -> bool:
         return bool(value <= 0 if self.weak else value < 0)
+
+    def _is_below(self, box: arb) -> bool:
+        """Whether the bar is defined on the box, and low enough for the box to be left out."""
+        if self.bar is None or not (value := self.bar.value(box)).is_finite():
+            return False
+        if self.bar.is_bounded and value.contains(0):
+            value = self.bar.extents(box.lower(), box.upper())[1]
+        return self._is_barred(value)
 
     def _subdivide(self, low: fmpq, high: fmpq) -> Iterator[Stretch]:
         curve = self.curve
@@ -173,9 +185,7 @@ class Survey:
         order = min(5 + self._spent // 200, 24) if cell.depth > 8 else 5
         with working(max(cell.bits, bits_for(cell.low, cell.high))):
             box = span(cell.low, cell.high)
-            if self.bar and (
-                self._is_barred(self.bar.value(box)) or self._is_barred(self.bar.bounds(box, 4)[0])
-            ):
+            if self._is_below(box) or (self.bar and self._is_barred(self.bar.bounds(box, 4)[0])):
                 return []
             value = self.curve.value(box)
             if value.contains(0) and not value.is_zero():
@@ -252,9 +262,9 @@ class Survey:
 
 
 def _looks_zero(curve: Curve, low: End, high: End) -> bool:
-    left = between(low, high)
     for share in (fmpq(137, 1009), fmpq(613, 997)):
-        point = (left + (between(left, high) - left) * share)._rational
+        point = off_centre(low, high, share)._rational
+        assert point is not None
         if curve.probe(point, 64 + max(size(point), 0), 4096)[0]:
             return False
     return True

@@ -87,7 +87,10 @@ def _subdivided(formulas: list[Expr], ranges: list[Range], budget: int) -> tuple
             doubt = f"the solution at {region.name(point)} may lie on the boundary; widen the box"
     if unsettled:
         where = region.name(_centre(unsettled[0]))
-        doubt = f"can't settle what happens near {where}: the equations may be singular there"
+        doubt = (
+            f"can't settle what happens near {where}: the equations may be singular or "
+            "undefined there; try a narrower box"
+        )
     if doubt and len(points) < 2:
         raise Undecided(doubt)
     return points, not doubt
