@@ -6,15 +6,22 @@ Stretches that lie far apart are reconciled by letting each in turn raise n to t
 it allows.
 """
 
+from __future__ import annotations
+
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from math import gcd
+from typing import TYPE_CHECKING
 
 from ..arguments import brief, integer, sequence
 from ..errors import InvalidInput, Undecided
 from ..reals.number import Number
 from .quotients import ascend, descend
+
+if TYPE_CHECKING:
+    from .sieve import Sieve
 
 MAX_GIVEN_BINS = 10**4
 MAX_GIVEN_BIN = 10**9
@@ -34,13 +41,19 @@ class _Stretch:
     modulus: int
     residues: list[int]
 
-    def next_from(self, n: int) -> int:
-        """The least number of stones, from n on, that the stretch allows."""
-        stones = self.first * descend(n, self.first - 1)[1]
-        laps, residue = divmod(stones, self.modulus)
+    def next_from(self, q: int) -> int:
+        """The least q′ ≥ q such that the stretch allows first·q′ stones from its first bin on."""
+        laps, residue = divmod(self.first * q, self.modulus)
         more, index = divmod(bisect_left(self.residues, residue), len(self.residues))
-        allowed = (laps + more) * self.modulus + self.residues[index]
-        return n if allowed == stones else ascend(self.first - 1, allowed // self.first)
+        return ((laps + more) * self.modulus + self.residues[index]) // self.first
+
+    def sieve(self, given: dict[int, int]) -> Sieve | None:
+        """A sieve of those quotients, if they fit in machine integers."""
+        from .sieve import WORD, Sieve
+
+        if (period := self.modulus // self.first) >= WORD:
+            return None
+        return Sieve(given, self.first, self.last, period, [x // self.first for x in self.residues])
 
 
 def tchoukaillon_with(bins: Iterable[Iterable[Number]] | Mapping[int, int]) -> int:
@@ -57,12 +70,12 @@ def tchoukaillon_with(bins: Iterable[Iterable[Number]] | Mapping[int, int]) -> i
         _stretch(given, first, _FEW_CLASSES, first + 12)
     end = max(given, default=0)
     many = min(MAX_CLASSES, 20 * MAX_CLASSES // (len(given) + 1))
-    for most, steps in ((_FEW_CLASSES, MAX_STEPS // 20), (many, MAX_STEPS)):
+    for most, steps, sieved in ((_FEW_CLASSES, MAX_STEPS // 200, None), (many, MAX_STEPS, given)):
         stretches: list[_Stretch] = []
         for first in given:
             if not stretches or first > stretches[-1].last:
                 stretches.append(_stretch(given, first, most, end))
-        n = _meet(stretches, steps)
+        n = _meet(stretches, steps, sieved)
         if n is not None:
             return n
     raise Undecided(
@@ -140,17 +153,26 @@ def _conflict(
     )
 
 
-def _meet(stretches: list[_Stretch], steps: int) -> int | None:
-    """The least n that every stretch allows, or None if the steps run out."""
-    stretches = sorted(stretches, key=lambda stretch: len(stretch.residues) / stretch.modulus)
+def _meet(stretches: list[_Stretch], steps: int, given: dict[int, int] | None) -> int | None:
+    """The least n that every stretch allows, or None if the steps run out.
+
+    With the `given` bins, the solutions of the sparsest stretch are sieved by them first.
+    """
+    stretches = sorted(stretches, key=lambda each: Fraction(len(each.residues), each.modulus))
+    sieve = stretches[0].sieve(given) if given and len(stretches) > 1 else None
     n, index = 0, 0
     while index < len(stretches):
         stretch = stretches[index]
         # A walk to a bin and back takes at most that many steps, and about n^(1/3) with jumps.
-        size = max(n, stretch.first * stretch.residues[0]).bit_length()
-        steps -= (min(stretch.first, 4 << min(size // 3, 64)) + 20) * (1 + size // 256)
-        if steps < 0:
+        size = max(n, stretch.first**2, stretch.residues[0]).bit_length()
+        walk = (min(stretch.first, 4 << min(size // 3, 64)) + 20) * (1 + size // 256)
+        if (steps := steps - walk) < 0:
             return None
-        allowed = stretch.next_from(n)
-        n, index = allowed, index + 1 if allowed == n or index == 0 else 0
+        q = least = descend(n, stretch.first - 1)[1]
+        if sieve and index == 0:
+            least, steps = sieve.next_from(q, 2 * walk, steps)
+        least = stretch.next_from(least)
+        if least > q:
+            n = ascend(stretch.first - 1, least)
+        index = index + 1 if least == q or index == 0 else 0
     return n

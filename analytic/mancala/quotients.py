@@ -29,7 +29,7 @@ def descend(n: int, last: int | None = None) -> tuple[int, int]:
 
 
 def ascend(k: int, q: int) -> int:
-    """The least n with q_k = q; each q_k rises with n and skips no value. O((kq)^(2/3)) steps."""
+    """The least n with q_k = q; each q_k rises with n and skips no value. O(n^(1/3)) steps."""
     while q and k:
         rise = -(-q // k)
         if 2 * rise > k:  # no more runs
