@@ -11,7 +11,7 @@ from flint import arb, arb_mat, ctx, fmpq
 
 from ..reals.functions import e1, exp
 from ..reals.newton import Equation, SimpleRoot
-from ..reals.number import Real
+from ..reals.number import Real, real
 from ..reals.precision import magnitude, working
 
 #: From this precision on, stepping beats evaluating E₁ afresh at each level of Newton's method.
@@ -94,6 +94,17 @@ class _Beta(Real):
     def _enclose(self) -> arb:
         alpha = cost_alpha.ball()
         return alpha * (-alpha).exp()
+
+    def _equals(self, other: Real) -> bool:
+        # Another number may hold α under another definition, such as the place of a maximum.
+        from ..reals.atoms import Constant
+        from ..reals.formulas import structure
+
+        def named(leaf: Real) -> Any:
+            return Constant(cost_alpha if leaf == cost_alpha else leaf)
+
+        form = structure(other, named)
+        return form != structure(other, Constant) and real(form) == self
 
     def _relations(self) -> list[Real]:
         return [self - cost_alpha * e1(cost_alpha), *cost_alpha._relations()]

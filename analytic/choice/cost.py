@@ -111,9 +111,12 @@ class _CostWin(Real):
         return (self._at_switch() or closed_win(self._r, self._theta)).exact
 
     def _equals(self, other: Real) -> bool:
-        theta = self._theta
-        meeting = isinstance(theta, _Switch) and theta._r == self._r
-        return meeting and other._key() == cost_win(self._r - 1, theta)._key()
+        if not isinstance(other, _CostWin) or abs(self._r - other._r) > 1:
+            return False
+        if self._r == other._r:
+            return self._theta == other._theta
+        switch = _Switch(max(self._r, other._r))
+        return self._theta == switch and other._theta == switch
 
     def _relations(self) -> list[Real]:
         r, theta = self._r, self._theta

@@ -45,6 +45,11 @@ class CostCurve(Rule):
         taylor = arb_series(value + (slope + bend.integral()).integral(), prec=theta.prec)
         return compose(taylor, theta) if is_finite(taylor) else nan_like(*jets)
 
+    def is_stationary(self, index: int, *arguments: Real) -> bool:
+        # P_r′ = rθ^(r−1)(1 − θΦ), and θΦ = 1 defines the switch point.
+        r, theta = arguments
+        return r >= 1 and theta == cost_switch(r)
+
     def spelled_out(self, *arguments: Expr) -> Expr | None:
         r, theta = arguments
         if r.is_Integer and 0 <= r <= MAX_CLOSED_FORM:
@@ -84,7 +89,7 @@ def _value_and_slope(r: int, theta: arb) -> tuple[arb, arb]:
     if not (high[1] < 1 or low[1] > 1):
         # P_r rises until θΦ = 1 and then falls, so its peak is r(1 − θ)θ^(r−1) somewhere here.
         peak = (r * (1 - ends[0]) * high[0]).upper()
-        climb = (left + r * high[0] * abs(1 - low[1]) * 2 * theta.rad()).upper()
+        climb = (left + r * high[0] * abs(1 - low[1]) * (ends[1] - ends[0])).upper()
         value = value.union(peak.min(climb))
     return value, r * power * (1 - odds)
 

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..arguments import brief, integer
 from ..errors import InvalidInput
+from ..lazy import cached_property
+from ..reals.functions import symbol
 from ..reals.number import Number, Real, is_formula, is_open
 from .arithmetic import TooLong
 from .cost import MAX_CANDIDATES
-from .models import ChoiceModel
-from .weighted import Ewens, Uniform, Weighted
+from .models import ChoiceModel, Share
+from .weighted import Ewens, Uniform
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -69,18 +70,24 @@ class BestChoice:
     def win_with(self, r: Number) -> Real | Expr:
         """The chance to hire the best by rejecting r candidates and taking the next record.
 
-        In the limit r may also have the form that `reject` has there.
+        In the limit r may also be a fraction of N, as 1/3 or N/3, or all but a few, as N − 3.
         """
         n, model = self._n, self._model
+        if isinstance(r, Share) and (n != math.inf or (r == 1 and self._is_open)):
+            raise InvalidInput(
+                f"win_with: r is the fraction {brief(r)} of N, from another game; "
+                "give the number of candidates to reject"
+            )
         try:
-            if n == math.inf and (isinstance(model, Weighted) or not is_open(r)):
+            if n == math.inf:
                 return model._win_in_limit(r)
             if not is_open(r):
                 r = integer(r, "win_with: r", 0, MAX_CANDIDATES if is_open(n) else n - 1)
             if isinstance(r, int) and not is_open(n):
                 return model._win_with(n, r)
         except TooLong:
-            pass
+            if n == math.inf and is_open(r) and not is_open(share := r / symbol("N")):
+                r = share  # N is no variable of a limit
         return self._deferred("win_with", r)
 
 

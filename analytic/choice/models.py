@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from flint import arb
 
-from ..arguments import integer
-from ..reals.number import Number, Real
+from ..arguments import brief, integer
+from ..errors import InvalidInput
+from ..reals.functions import symbol
+from ..reals.number import Real, is_open, real
 from .cost import MAX_CANDIDATES
 
 if TYPE_CHECKING:
@@ -37,9 +39,37 @@ class ChoiceModel(ABC):
     def _win(self, n: Any, reject: Any) -> Real | Expr:
         """The best chance. Calling `reject` gives the least optimal r."""
 
-    def _win_in_limit(self, r: Number) -> Real | Expr:
-        """The limit of the chance, for an r in any form that `_reject` may give it."""
-        return self._win_with(float("inf"), integer(r, "win_with: r", 0, MAX_CANDIDATES))
+    @abstractmethod
+    def _after_number(self, r: Any) -> Real | Expr:
+        """The limit of the chance for a fixed r, which may be free. It may raise TooLong."""
+
+    @abstractmethod
+    def _after_share(self, x: Any) -> Real | Expr:
+        """The same if r/N tends to x, where 0 < x ≤ 1, and N − r grows without bound."""
+
+    @abstractmethod
+    def _before_last(self, k: int) -> Real | Expr:
+        """The same for r = N − k."""
+
+    def _win_in_limit(self, r: Any) -> Real | Expr:
+        """The limit of the chance, for a whole number r, a fraction of N, or N − k."""
+        if not is_open(r):
+            if isinstance(r, Share) or 0 < real(r, "win_with: r") < 1:
+                return self._after_share(real(r))
+            what = "win_with: r, if not a fraction of N between 0 and 1,"
+            return self._after_number(integer(r, what, 0, MAX_CANDIDATES))
+        n = symbol("N")
+        if n not in r.free_symbols:
+            return self._after_number(r)
+        if not is_open(k := n - r):
+            what = "win_with: the number of candidates kept"
+            return self._before_last(integer(k, what, 1, MAX_CANDIDATES))
+        if is_open(r / n) or not 0 < real(r / n) < 1:
+            raise InvalidInput(
+                "win_with: in the limit, r must be a whole number, a fraction of N such as N/3, "
+                f"or all but a few such as N - 3, not {brief(r)}"
+            )
+        return self._after_share(real(r / n))
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and bool(vars(other) == vars(self))

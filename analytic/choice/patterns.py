@@ -13,15 +13,16 @@ from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
-from operator import add
+from operator import add, sub
 from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
 from ..arguments import brief, integer
 from ..errors import InvalidInput, Undecided
-from ..reals.number import Rational, Real
+from ..reals.number import Rational, Real, is_open
 from ..reals.rounding import describe
+from .arithmetic import TooLong
 from .models import ChoiceModel
 
 #: The most candidates for 312 and 321, whose cost is cubic, and the most bits of their limit.
@@ -29,6 +30,8 @@ MAX_INDUCTION = 3000
 MAX_LIMIT_BITS = 1800
 #: The largest r for `win_with` under 123 and 213.
 MAX_REJECTED = 10**4
+#: The largest k for `win_with(N - k)` in the limit under 312 and 321.
+MAX_KEPT = 1000
 
 Row = list[int]
 
@@ -100,6 +103,7 @@ def limit_bounds(left: int) -> tuple[fmpq, fmpq]:
     A prefix of length N − left has a given m with weight ballot(N − left, m)/C_N, which tends to
     m/2^(m+1)/4^left. Of its completions, `go_on` are won by the best play from there. Stopping
     sooner can win only the `accept` that bring no further record, so all the others are lost.
+    Both sums have no negative term, so cutting them off at `width` leaves them bounds.
     """
     width = 5 * left // 2 + 32  # the larger m have a total weight of about 2^(−left)
     accept, go_on = _final(last_records(width + left, left, optimal=True))
@@ -110,6 +114,20 @@ def limit_bounds(left: int) -> tuple[fmpq, fmpq]:
         lost += weight * (ballot(left + m + 1, m + 1) - accept[m - 1] - go_on[m - 1])
     scale = 1 << (width + 1 + 2 * left)
     return fmpq(won, scale), 1 - fmpq(lost, scale)
+
+
+def _one_record(k: int) -> fmpq:
+    """Under 321, the limit of the chance that just one of the last k candidates is a record.
+
+    The weights are those of `limit_bounds`. The wins are a polynomial in m of degree below k, and
+    a polynomial q has Σ q(m)/2^m = Σ Δ^j q(1), over m ≥ 1 and j ≥ 0.
+    """
+    go_on = _final(last_records(2 * k + 1, k, optimal=False))[1]
+    differences, total = [m * wins for m, wins in enumerate(go_on, 1)], 0
+    while differences:
+        total += differences[0]
+        differences = list(map(sub, differences[1:], differences))
+    return fmpq(total, 2 * 4**k)
 
 
 class _Limit(Real):
@@ -148,6 +166,17 @@ class Avoiding(ChoiceModel):
         # ballot(N + 1, r + 2).
         return Rational(_at_place(n + 1, r + 2) / _at_place(n + 1, 1))
 
+    def _after_number(self, r: Any) -> Real:
+        if is_open(r):
+            raise TooLong
+        return self._win_with(math.inf, r)
+
+    def _after_share(self, x: Any) -> Real:
+        return self._win_with(math.inf, 0) if self._pattern in ("132", "231") else Rational(fmpq(0))
+
+    def _before_last(self, k: int) -> Real:
+        return self._after_share(1)
+
 
 class AvoidingDescents(Avoiding):
     """312 and 321, under which the best strategy looks at more than the number rejected."""
@@ -164,6 +193,10 @@ class AvoidingDescents(Avoiding):
         if n == math.inf:
             return Rational(fmpq(0))  # the best comes near the end, after many records
         return Rational(fmpq(_positional_wins(self._checked(n))[r], catalan(n)))
+
+    def _before_last(self, k: int) -> Real:
+        what = f"win_with: under {self}, the number of candidates kept"
+        return Rational(_one_record(integer(k, what, 1, MAX_KEPT)))
 
     def _reject(self, n: Any) -> int:
         detail = ""

@@ -10,19 +10,20 @@ from __future__ import annotations
 import math
 from abc import abstractmethod
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from flint import arb, ctx
 
-from ..arguments import brief, integer
+from ..arguments import brief
 from ..errors import InvalidInput, Undecided
 from ..reals import functions
 from ..reals.functions import exp, log, symbol
 from ..reals.number import Number, Real, is_open, real
-from ..reals.operations import ONE, ZERO
+from ..reals.operations import ONE, ZERO, Applied
 from ..reals.precision import magnitude, working
 from .arithmetic import Arithmetic, Balls, Exact, TooLong
-from .cost import MAX_CANDIDATES, cost_win
+from .cost import MAX_CANDIDATES, cost_switch, cost_win
 from .cutoffs import least_cutoff
 from .models import ChoiceModel, Share
 
@@ -68,9 +69,22 @@ class Weighted(ChoiceModel):
         return self._number("_chance" if r else "_place", n, r)
 
     def _win(self, n: Any, reject: Any) -> Real | Expr:
-        return self._win_in_limit(reject()) if n == math.inf else self._win_with(n, reject())
+        chance = self._win_in_limit if n == math.inf else partial(self._win_with, n)
+        try:
+            return chance(reject())
+        except Undecided:
+            # Two neighbours may tie. Then the best r is unknown, but the best chance is not.
+            low, high = (self._least(n, in_doubt) for in_doubt in (True, False))
+            if high - low != 1:
+                raise
+            return Applied("max", real(chance(low)), real(chance(high)))
 
     def _reject(self, n: Any) -> int | Real | Expr:
+        return self._least(n)
+
+    def _least(self, n: Any, in_doubt: bool | None = None) -> int:
+        """The least r whose odds are at most 1; `in_doubt` stands in where that is undecided."""
+
         def probe(r: int) -> tuple[bool, arb | None]:
             bits = (r if n == math.inf else n).bit_length() + 40
             with working(bits):
@@ -81,6 +95,8 @@ class Weighted(ChoiceModel):
             try:
                 return self._stops(n, r), estimate
             except Undecided as error:
+                if in_doubt is not None:
+                    return in_doubt, estimate
                 tie = f"whether rejecting {brief(r)} or {brief(r + 1)} is better"
                 raise Undecided(f"best_choice: {tie}: {error.reason}") from None
 
@@ -132,13 +148,11 @@ class Ewens(Weighted):
         """With the fraction x rejected, the later records number Poisson(−θ ln x)."""
         return -self._theta * x**self._theta * log(x)
 
-    def _win_in_limit(self, r: Number) -> Real | Expr:
+    def _after_number(self, r: Any) -> Real | Expr:
         # A fixed r ≥ 1 has the limit 0, which is also the value for the fraction 1.
-        if is_open(r):
-            return self._after_share(functions.min(r, 1))
-        if 0 < (x := real(r, "win_with: r")) < 1:
-            return self._after_share(x)
-        integer(x, "win_with: r, if not a fraction of N between 0 and 1,", 0)
+        return self._after_share(functions.min(r, 1)) if is_open(r) else ZERO
+
+    def _before_last(self, k: int) -> Real | Expr:
         return ZERO
 
 
@@ -174,7 +188,7 @@ class OpportunityCost(Weighted):
 
     def _stops(self, n: Any, r: int) -> bool:
         if n == math.inf:
-            return bool(cost_win(r + 1, self._theta) <= cost_win(r, self._theta))
+            return bool(self._theta <= cost_switch(r + 1))
         return super()._stops(n, r)
 
     def _reject(self, n: Any) -> int | Real | Expr:
@@ -185,10 +199,20 @@ class OpportunityCost(Weighted):
     def _win(self, n: Any, reject: Any) -> Real | Expr:
         return ONE if n == math.inf and self._theta > 1 else super()._win(n, reject)
 
-    def _win_in_limit(self, r: Number) -> Real | Expr:
-        if is_open(self._theta) or self._theta < 1:
-            return cost_win(r if is_open(r) else _whole(r), self._theta)
-        return ONE if isinstance(r, Share) else ZERO * _whole(r)
+    def _after_number(self, r: Any) -> Real | Expr:
+        return cost_win(r, self._theta) if is_open(self._theta) or self._theta < 1 else ZERO
+
+    def _after_share(self, x: Any) -> Real | Expr:
+        # For θ > 1 the best comes near the end, and wins if the best before it was rejected.
+        if is_open(self._theta):
+            raise TooLong
+        return ZERO if self._theta < 1 else x._value if isinstance(x, Share) else x
+
+    def _before_last(self, k: int) -> Real | Expr:
+        chance = 1 - _power(self._theta, -k)  # that the best is among the last k
+        if is_open(self._theta):
+            return functions.max(chance, 0)
+        return ZERO if self._theta < 1 else chance
 
 
 class Mallows(Weighted):
@@ -231,23 +255,27 @@ class Mallows(Weighted):
 
     def _keeping(self, k: Any) -> Real | Expr:
         """The limit for θ < 1 of the chance that just one of the last k is a record."""
-        theta = self._theta
-        power = theta ** (k - 1) if is_open(k) or k <= 10**4 else exp((k - 1) * log(theta))
-        return k * power * (1 - theta)
+        return k * _power(self._theta, k - 1) * (1 - self._theta)
 
-    def _win_in_limit(self, r: Number) -> Real | Expr:
-        if is_open(r) and not is_open(k := symbol("N") - r):
-            k = integer(k, "win_with: the number of candidates kept", 1, MAX_CANDIDATES)
-            if is_open(self._theta):
-                return functions.max(self._keeping(k), 0)
-            return ZERO if self._theta > 1 else self._keeping(k)
+    def _after_number(self, r: Any) -> Real | Expr:
         if is_open(r) or is_open(self._theta):
             raise TooLong
-        return self._win_with(math.inf, _whole(r)) if self._theta > 1 else ZERO * _whole(r)
+        return self._win_with(math.inf, r) if self._theta > 1 else ZERO
+
+    def _after_share(self, x: Any) -> Real | Expr:
+        if is_open(self._theta):
+            raise TooLong
+        return ZERO
+
+    def _before_last(self, k: int) -> Real | Expr:
+        if is_open(self._theta):
+            return functions.max(self._keeping(k), 0)
+        return ZERO if self._theta > 1 else self._keeping(k)
 
 
-def _whole(r: Number) -> int:
-    return integer(r, "win_with: r", 0, MAX_CANDIDATES)
+def _power(theta: Any, k: Any) -> Any:
+    """θ^k, without writing out a long fraction."""
+    return theta**k if is_open(k) or abs(k) <= 10**4 else exp(k * log(theta))
 
 
 def weighted(kind: type[Weighted], theta: Number) -> ChoiceModel:

@@ -21,6 +21,7 @@ from analytic import (
     opportunity_cost,
     real,
     sqrt,
+    symbol,
 )
 from analytic.choice.cutoffs import least_cutoff
 from analytic.choice.patterns import catalan, limit_bounds
@@ -182,7 +183,9 @@ def test_simulation(name):
         lambda: best_choice(5).win_with(5),
         lambda: best_choice(5).win_with(-1),
         lambda: best_choice(inf).win_with(1.5),
-        lambda: best_choice(inf, mallows(2)).win_with(0.5),
+        lambda: best_choice(inf, mallows(2)).win_with(symbol("N") ** 2),
+        lambda: best_choice(inf).win_with(2 * symbol("N")),
+        lambda: best_choice(10).win_with(best_choice(inf, opportunity_cost(2)).reject),
         lambda: best_choice(10**6, avoiding("321")).win,
         lambda: mallows(0),
         lambda: ewens(-1),
