@@ -12,7 +12,8 @@ from typing import Literal
 
 from flint import arb
 
-from .recursion import Recursion, meet
+from .maps import LawMap, meet
+from .recursion import Recursion
 from .threshold import Kind
 
 #: The cells that one proof may examine before its stretch is split instead.
@@ -183,7 +184,8 @@ class Prover:
         if h.blocking == 1 and not h.slope(zero, t).is_finite():
             # The mean is infinite. As f is convex, 1 − g(x) ≥ x·(1 − g(high))/high up to `high`,
             # and h(x) is at least a₁ times the sum of that and a₀.
-            rate, single = h.leaves(t)
+            assert isinstance(h.inner, LawMap)
+            rate, single = h.inner.leaves(t)
             drop = h.inner.value(zero, t) - h.inner.value(high, t)
             return bool(inward * rate > 0 and single * drop > high)
         if not inward * h.partials(zero, t).t > 0:

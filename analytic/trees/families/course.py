@@ -57,6 +57,13 @@ def survey(family: Family, a: Number | None, b: Number | None, first: bool) -> S
             draws = found.starts
         elif asked.high is None or found < asked.high:
             inside.append(found)
+    if not _is_plain_poisson(family, asked):
+        from .ends import require_whole
+
+        answered = first and any(found.starts for found in inside)
+        for side, needed in ((-1, asked.low is None), (1, asked.high is None and not answered)):
+            if needed:
+                require_whole(family, valid, side)
     return Survey(span, method, draws, inside)
 
 
@@ -68,9 +75,13 @@ def _bound(family: Family, value: Number | None, side: int) -> Real | None:
     return real(value, f"{family.caller}: the {'upper' if side > 0 else 'lower'} bound")
 
 
-def _range(family: Family, asked: Interval) -> Interval:
+def _is_plain_poisson(family: Family, asked: Interval) -> bool:
     law = family.game.law
-    if isinstance(law, Poisson) and law.mean == family.t and all(end is None for end in asked):
+    return isinstance(law, Poisson) and law.mean == family.t and all(end is None for end in asked)
+
+
+def _range(family: Family, asked: Interval) -> Interval:
+    if _is_plain_poisson(family, asked):
         return Interval(ZERO, None)
     from .ranges import own_range
 
@@ -87,7 +98,7 @@ def _course(family: Family, span: Interval, valid: Interval, first: bool) -> tup
             f"{family.caller}: in {brief(law)}, {family.t} takes whole values only, and a "
             f"threshold needs a real parameter; make a table over {family.t} instead"
         )
-    katz = as_katz(family) if family.play == "normal" else None
+    katz = as_katz(family) if family.play == "normal" or (family.play, k) == ("misere", 1) else None
     course = by_slope(family, katz, valid) if katz else None
     return _in_general(family, span, valid, first) if course is None else ("slope", course)
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from ...arguments import brief
 from ...errors import InvalidInput, Undecided
+from ...lazy import cached_property
 from ..games import EscapeGame, Game, TreeGame
 from ..laws import fresh_symbol
 

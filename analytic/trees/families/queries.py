@@ -13,6 +13,7 @@ from ..games import MAX_BLOCKING, Game
 from .course import survey
 from .family import Family
 from .katz import slope_root
+from .slope_test import may_turn
 from .threshold import Threshold
 
 if TYPE_CHECKING:
@@ -104,5 +105,6 @@ def first_onset(family: Family, a: Number | None, b: Number | None) -> Threshold
         case = f"has {outcome} from the start, and they stop at {family.t} = {brief(found[0])}"
         raise InvalidInput(f"{family.caller}: for {where} the game {case}; ask for thresholds")
     case = f"has {outcome} throughout" if draws else f"never has {outcome}"
-    case += ", except perhaps at single points" * (method == "elimination")
+    touches = method == "elimination" or (method == "slope" and draws and may_turn(family))
+    case += ", except perhaps at single points" * touches
     raise InvalidInput(f"{family.caller}: there is no threshold: for {where} the game {case}")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from flint import fmpq
 from sympy import Expr, Poly, cancel
 
 from ...arguments import brief
@@ -23,8 +22,6 @@ from .slope_test import as_katz
 
 #: How many stretches may be tried in the search for a range.
 MAX_STRETCHES = 200
-#: A range that is derived from a formula's shape must be this close to the whole of it.
-_MARGIN = fmpq(1, 10**6)
 
 
 class _Cut(Exception):
@@ -34,10 +31,10 @@ class _Cut(Exception):
 def own_range(family: Family, asked: Interval) -> Interval:
     """An interval on which the law is valid, and which holds the ends of `asked` that are given.
 
-    Where an end is not given, it is the end of the law's range.
+    Where an end is not given, it is as far as the law is proved valid: see `ends.require_whole`.
     """
     t, law = family.t, brief(family.game.law)
-    conditions = _conditions(family)
+    conditions = conditions_of(family)
     exact = conditions is not None and all(breakpoints(c, t) is not None for c in conditions)
     if conditions is None:
         proof = partial(is_power_series_of_chances, family.game.law.generating(X))
@@ -45,10 +42,10 @@ def own_range(family: Family, asked: Interval) -> Interval:
         proof = partial(_all_hold, conditions)
     pieces = _pieces(family, proof, [] if exact else [end for end in asked if end is not None])
     chosen = [piece for piece in pieces if _holds(piece, asked)]
-    if len(chosen) == 1 and (exact or _is_whole(family, chosen[0], asked)):
+    if len(chosen) == 1:
         return chosen[0]
     if exact or len(chosen) > 1:
-        texts = (piece.text(t, lambda end: _fault(family, end) is None) for piece in pieces)
+        texts = (piece.text(t, lambda end: fault_at(family, end) is None) for piece in pieces)
         where = " or ".join(texts) or f"no range of {t}"
         advice = "; give bounds within one range" if pieces else ""
         raise InvalidInput(f"{family.caller}: {law} is a law for {where}{advice}")
@@ -61,7 +58,7 @@ def own_range(family: Family, asked: Interval) -> Interval:
     return asked
 
 
-def _conditions(family: Family) -> list[Expr] | None:
+def conditions_of(family: Family) -> list[Expr] | None:
     """Formulas that are all at least 0 exactly where the law is valid, if there are such."""
     law, x, t = family.game.law, family.x, family.t
     if not isinstance(law, Written):
@@ -99,13 +96,13 @@ def _pieces(family: Family, proof: Callable[[Judge], bool], cuts: list[Real]) ->
             pending[:0] = gaps(gap, list(cut.args))
             continue
         joint = gap.low if pieces and pieces[-1].high is gap.low else None
-        if joint is not None and _fault(family, joint) is None:
+        if joint is not None and fault_at(family, joint) is None:
             gap = Interval(pieces.pop().low, gap.high)
         pieces.append(gap)
     raise Undecided(f"{family.caller}: the conditions on {t} change sign too often")
 
 
-def _fault(family: Family, point: Real) -> InvalidInput | None:
+def fault_at(family: Family, point: Real) -> InvalidInput | None:
     """Why the law is invalid at this parameter, if it is found to be."""
     try:
         family.game.law.at({family.t: point})
@@ -122,14 +119,6 @@ def _holds(piece: Interval, asked: Interval) -> bool:
     return b is None or ((low is None or low < b) and (high is None or b <= high))
 
 
-def _is_whole(family: Family, piece: Interval, asked: Interval) -> bool:
-    """Whether the law fails just past each end that stands in for a bound."""
-    return all(
-        bound is not None or end is None or _fault(family, end + side * _MARGIN) is not None
-        for end, bound, side in zip(piece, asked, (-1, 1), strict=True)
-    )
-
-
 def _is_nonnegative_on(span: Interval, t: Expr, quantity: Expr, strict: bool) -> bool:
     return is_nonnegative(quantity, t, span, strict)
 
@@ -138,7 +127,7 @@ def _check(family: Family, low: Real, high: Real) -> None:
     """Prove on balls as much of the law as a game needs, from one bound to the other."""
     law, t, pending = family.game.law, family.t, [(low, high)]
     for point in (low + (high - low) * i / 8 for i in range(9)):
-        if fault := _fault(family, point):
+        if fault := fault_at(family, point):
             raise InvalidInput(f"{family.caller}: at {t} = {brief(point)}, {fault}")
     for _ in range(MAX_STRETCHES // 4 * isinstance(law, Written)):
         left, right = pending.pop()

@@ -9,6 +9,7 @@ from sympy import Expr
 from ...errors import InvalidInput
 from ...reals.algebraic import real_roots
 from ...reals.formulas import formula, substitute
+from ...reals.functions import sqrt
 from ...reals.number import Real
 from ...reals.precision import working
 from ...reals.programs import Program
@@ -43,6 +44,12 @@ def breakpoints(expression: Expr, t: Expr) -> list[Real] | None:
     if expression.is_polynomial(t) and not (rate := expression.diff(t)).has(t):
         slope = substitute(rate, {})
         return [-substitute(expression, {t: 0}) / slope] if slope else []
+    is_quadratic = expression.is_polynomial(t) and not (bend := expression.diff(t, 2)).has(t)
+    if is_quadratic and (a := substitute(bend, {})):
+        b, c = (substitute(part, {t: 0}) / a for part in (expression.diff(t), expression))
+        if (square := b * b - 2 * c) <= 0:
+            return [] if square else [-b]
+        return [side * sqrt(square) - b for side in (-1, 1)]
     if expression.is_Add:
         expression = sympy.factor_terms(expression)
     constant, rest = expression.as_independent(t, as_Add=True)
@@ -56,6 +63,8 @@ def breakpoints(expression: Expr, t: Expr) -> list[Real] | None:
         return []
     if isinstance(core, sympy.log):
         return _union([core.args[0], core.args[0] - 1], t)
+    if core.is_Pow and core.exp.has(t) and (core.base.has(t) or substitute(core.base, {}) < 0):
+        return None  # a negative number has powers at some fractions only
     if core.is_Mul or core.is_Pow or isinstance(core, sympy.exp):
         return _union(list(core.args), t)
     if core != expression:

@@ -1,4 +1,4 @@
-"""The course of a family in normal play whose law is one of Katz's, from its mean alone."""
+"""The course of a family whose law is one of Katz's, from its mean alone."""
 
 from __future__ import annotations
 
@@ -68,6 +68,10 @@ def _from_generating_function(f: Expr, x: Expr, t: Expr) -> Katz | None:
 def by_slope(family: Family, katz: Katz, valid: Interval) -> Course | None:
     """The course on the law's range, if algebra finds where the mean passes its critical value."""
     k, t = family.game.blocking, family.t
+    if family.play == "misere":
+        # With no blocking m is g less a constant, and for c ≥ 1 its Schwarzian derivative is not
+        # negative. But h′ ≤ 1 at the least and the greatest fixed point, so it would peak between.
+        return [False] if katz.c >= 1 else None
     if not has_onset(katz.c, k):
         return [False]
     critical = onset(katz.c, k)
@@ -91,3 +95,11 @@ def by_slope(family: Family, katz: Katz, valid: Interval) -> Course | None:
         if before != after and part.low is not None
     ]
     return [draws[0], *changes]
+
+
+def may_turn(family: Family) -> bool:
+    """Whether the mean may turn, and so touch its critical value without passing it."""
+    from .signs import breakpoints
+
+    katz = as_katz(family)
+    return katz is None or breakpoints(katz.mean.diff(family.t), family.t) != []

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 
 from flint import arb, fmpq
-from sympy import count_ops
 
 from ...errors import Undecided
 from ...reals.number import Rational, Real
 from ...reals.precision import magnitude, working
-from ..finite import Listed
 from .certificates import Prover
 from .contacts import locate, threshold_at
 from .family import Family
@@ -94,9 +92,7 @@ def _stretches(
 ) -> Iterator[bool | Threshold]:
     """For each stretch from left to right: whether it has draws, or else its one threshold."""
     prover, pending = Prover(family.recursion), [(low, high)]
-    law, k = family.game.law, family.game.blocking
-    size = len(law._parameters) // 8 if isinstance(law, Listed) else count_ops(family.generating)
-    cost = (10 + size) * min(k, 2) + k // 4
+    cost = family.recursion.inner.cost
     while pending:
         left, right = pending.pop()
         shared = _shared_bits(left, right, high - low)

@@ -75,20 +75,24 @@ class _Bounds:
         return bool(self._values(p, start) < q and top - self._values(self._mean * p, start) > q)
 
     def has_blocked_witness(self, start: int) -> bool:
-        """Whether h(x) ≤ x at x = 1/(μ·f″(1)), in misère play with blocking.
+        """Whether h(x) ≤ x at x = 1/(L·f″(1)), in misère play with blocking.
 
         There 1 − m(x) ≤ f(x) + x²·f″(1)/2, by the union bound on two lost children; and m(1) = 0,
-        so h(x) is at most μ times that.
+        so h(x) is at most L times that, if L bounds the slope of m on [1/2, 1]. The mean does. So
+        does 6·f′(1 − 1/2k), by Chernoff's bound with the base 1 − 1/k on each of m's two sums.
         """
-        family = self._family
-        if family.play != "misere" or family.game.blocking == 1:
+        family, k = self._family, self._family.game.blocking
+        if family.play != "misere" or k == 1:
             return False
-        size = self._mean * self._at(self._derivative.diff(family.x), S.One)
-        if not (self._values(1 / size, start) < 0.25 and self._values(1 / self._mean, start) < 1):
-            return False
-        # As f rises, f(x) ≤ f(1/4); and then m(x) ≥ 3/4, so x lies left of α.
-        excess = 2 * self._mean * size * self._at(family.generating, S.One / 4)
-        return bool(self._values(excess, start) < 1)
+        pairs = self._at(self._derivative.diff(family.x), S.One)
+        leaves = self._at(family.generating, S.One / 4)  # at least f(x), as f rises
+        for slope in (self._mean, 6 * self._at(self._derivative, 1 - S.One / (2 * k))):
+            size = slope * pairs
+            # The first three put x below 1/4 and m(x) above 1/2, so x lies left of α.
+            small = (4 / size, 2 / (slope * size), 4 * leaves, 2 * slope * size * leaves)
+            if all(self._values(quantity, start) < 1 for quantity in small):
+                return True
+        return False
 
     def repels(self, start: int) -> bool:
         """Whether in the escape game h′(1) = μ·a₁ is past 1."""

@@ -1,0 +1,135 @@
+"""The misère map of one of Katz's laws with blocking, on balls, at a cost that is nearly free of k.
+
+Let G be the shape of katz.py, and F the same with no blocking. The chance that every child is lost
+for the mover is F(u(1 − x)), and given that, their number has the same kind of law with the mean
+w = ux/(1 + cu(1 − x)). So
+
+    m(x) = G(ux) − F(u(1 − x))·G(w).
+"""
+
+from functools import lru_cache
+
+from flint import arb, arb_poly, arb_series, ctx, fmpq
+
+from ...reals.jets import Jet, compose, enclose, is_finite, nan_like, value_of, variable
+from ...reals.precision import NAN
+from ...reals.programs import Program
+from ..classical import power_taylor
+from ..maps import hull
+from .family import Family
+from .maps import Map, meet
+from .slope_test import Katz
+
+#: A ball with fewer correct bits than this is enclosed by way of its two ends.
+_NARROW = 36
+
+
+@lru_cache(maxsize=256)
+def _weights(c: fmpq, k: int, bits: int) -> tuple[arb_poly, arb]:
+    """Σ w_j z^j over j < k, and k·w_k, at the working precision."""
+    weights = [arb(1)]
+    for j in range(k):
+        weights.append(weights[-1] * (c.q + j * c.p) / (c.q * (j + 1)))
+    return arb_poly(weights[:-1]), k * weights[-1]
+
+
+class _Shape:
+    """G, which falls from 1, and has G′(y) = −k·w_k·y^(k−1)·(1 + cy)^(−1/c−k)."""
+
+    def __init__(self, c: fmpq, k: int) -> None:
+        self._c, self._k = c, k
+        self._is_constant = 1 + (k - 1) * c <= 0  # no node has k children
+
+    def value(self, y: arb) -> arb:
+        """Its values at the points of the ball that are a law's mean."""
+        if self._is_constant:
+            return arb(1)
+        # By the union bound, k children are lost with chance at most w_k·y^k.
+        most = _weights(self._c, self._k, ctx.prec)[1] * y.abs_upper() ** self._k
+        if most < arb((1, -ctx.prec)):
+            return 1 - arb(0, most.upper())
+        if y.rel_accuracy_bits() >= _NARROW:
+            return self._direct(y)
+        if not y.is_finite():
+            return arb(0.5, 0.5)
+        return hull(self._direct(max(y.lower(), arb(0))), self._direct(y.upper()))
+
+    def _direct(self, y: arb) -> arb:
+        c, polynomial = self._c, _weights(self._c, self._k, ctx.prec)[0]
+        if c == 0:
+            return (-y).exp() * polynomial(y)
+        base = 1 + c * y
+        if c < 0 and not base > 0:  # one of the n trials must fail, each with chance `base`
+            return arb(0).union(base.nonnegative_part() / -c)
+        return enclose("power", base, arb(-1 / c)) * polynomial(y / base)  # type: ignore[no-any-return]
+
+    def slope(self, y: arb, length: int) -> arb_series:
+        """The Taylor series of G′."""
+        c, k = self._c, self._k
+        if self._is_constant:
+            return arb_series([], prec=length)
+        if c == 0:
+            decay = (-variable(y, length)).exp()
+        else:
+            decay = arb_series(
+                power_taylor(1 + c * y, arb(c), arb(-1 / c - k), length), prec=length
+            )
+        rise = arb_series(power_taylor(y, arb(1), arb(k - 1), length), prec=length)
+        return rise * decay * -_weights(c, k, ctx.prec)[1]
+
+    def at(self, y: Jet, order: int = 0) -> Jet:
+        """G, or with order 1 G′, of a ball or of a series."""
+        start = value_of(y)
+        if isinstance(y, arb) and not order:
+            return self.value(y)
+        if not is_finite(y):
+            return nan_like(y)
+        if isinstance(y, arb):
+            return self.slope(y, 1)[0]
+        slope = self.slope(start, y.prec - 1 + order)
+        outer = slope if order else slope.integral() + self.value(start)
+        return compose(outer, y) if is_finite(outer) else nan_like(y)
+
+
+class KatzMap(Map):
+    """m, as a function of the point x and the parameter t."""
+
+    def __init__(self, family: Family, katz: Katz) -> None:
+        k, t = family.game.blocking, family.t
+        self._c, self._blocked, self._plain = katz.c, _Shape(katz.c, k), _Shape(katz.c, 1)
+        self._mean, self._rate = Program(katz.mean, t), Program(katz.mean.diff(t), t)
+        self.cost = 100 + k // 50
+
+    def taylor(self, x: arb, t: arb, length: int) -> list[arb]:
+        u, point = self._mean(t), x if length == 1 else variable(x, length)
+        tilted = enclose("divide", u * point, 1 + self._c * u * (1 - point))
+        parts = (
+            self._blocked.at(u * point),
+            self._plain.at(u * (1 - point)),
+            self._blocked.at(tilted),
+        )
+        if not (u.is_finite() and all(map(is_finite, parts))):
+            return [NAN] * length
+        terms = _terms(parts[0] - parts[1] * parts[2], length)
+        # The mover loses only if some child is won for her, which is tight where G is near 1.
+        terms[0] = meet(terms[0], arb(0).union(1 - value_of(parts[1])))
+        return terms
+
+    def drift(self, x: arb, t: arb, length: int) -> list[arb]:
+        u, rate, point = self._mean(t), self._rate(t), x if length == 1 else variable(x, length)
+        rest = 1 - point
+        shrink = enclose("divide", arb(1), 1 + self._c * u * rest)
+        tilted, blocked, plain = u * point * shrink, self._blocked.at, self._plain.at
+        parts = (
+            blocked(u * point, 1),
+            *(plain(u * rest, 1), blocked(tilted)),
+            *(plain(u * rest), blocked(tilted, 1)),
+        )
+        if not all(map(is_finite, (u, rate, shrink, *parts))):
+            return [NAN] * length
+        leaves = rest * parts[1] * parts[2] + parts[3] * parts[4] * point * shrink * shrink
+        return _terms(rate * (point * parts[0] - leaves), length)
+
+
+def _terms(jet: Jet, length: int) -> list[arb]:
+    return [jet] if length == 1 else [jet[j] for j in range(length)]
