@@ -13,11 +13,12 @@ from .atoms import Constant, Quantity
 from .effort import bounded
 from .formulas import hide_calls, structure, substitute
 from .liouville import is_algebraic, is_zero
-from .number import Real
+from .number import Real, real
 from .operations import Applied
 from .precision import working
 from .readable import steep_powers
 
+_LONGEST_FACTORED = 1000
 _ARCS = (sympy.asin, sympy.acos, sympy.atan)
 
 
@@ -96,6 +97,9 @@ def _forms(expression: Expr) -> Iterator[Expr]:
     yield expression
     expression = _merge_equal_arguments(_with_fewer_functions(expression))
     yield _numerator(expression)
+    # The rewriting below takes roots, for which sympy would try to factor a long integer.
+    long = [n for n in expression.atoms(sympy.Rational) if max(abs(n.p), n.q) >> _LONGEST_FACTORED]
+    expression = expression.xreplace({n: Constant(real(n)) for n in long})
     if expression.has(sympy.log):
         yield _numerator(sympy.expand_log(_factor_logarithms(expression)))
     if expression.has(sympy.LambertW):
@@ -198,9 +202,11 @@ def _factor_logarithms(expression: Expr) -> Expr:
 
 
 def _unfold_lambert(expression: Expr) -> Expr:
-    """Use e^W(z) = z/W(z), and its logarithm, where z is not zero."""
+    """Use e^W(z) = z/W(z), and its logarithm, where z is not zero; and W(c·e^c) = c."""
     for w in expression.atoms(sympy.LambertW):
         z = w.args[0]
+        if z == (c := z.as_coeff_Mul()[0]) * sympy.exp(c) and c >= -1 and len(w.args) == 1:
+            expression = expression.xreplace({w: c})
         if z.is_nonzero:
             for power in expression.atoms(sympy.exp):
                 if (k := power.args[0] / w).is_Rational and abs(k) < 1000:
