@@ -46,6 +46,8 @@ def extreme(function: Callable[..., Expr], *values: Expr) -> Expr:
 
 def mod(x: Expr, m: Expr) -> Expr:
     """A remainder. sympy looks for a common factor, as polynomials."""
+    if m.free_symbols and (ratio := x / m).is_number:  # sympy would take −m/2 to be reduced
+        return m * (ratio - sympy.floor(ratio))
     return sympy.Mod(x, m, evaluate=not (steep_powers(x) or steep_powers(m)))
 
 
