@@ -33,6 +33,7 @@ def proves_equal(x: Real, y: Real) -> bool:
 
     attempts: list[Callable[[], bool]] = [
         lambda: x._key() == y._key() or difference(Constant) == 0,
+        lambda: _is_a_definition(difference(Constant)),
         lambda: x._equals(y),
         lambda: y._equals(x),
         lambda: _settle_opaque_zeros(difference(Constant), x) and difference(Constant) == 0,
@@ -58,9 +59,17 @@ def _closed(leaf: Real) -> Expr:
     return Constant(leaf) if form is None else form
 
 
-def _follows_from_definitions(expression: Expr) -> bool:
+def _definitions(expression: Expr) -> list[Expr]:
     leaves = sorted(expression.atoms(Constant), key=str)
-    zeros = [structure(zero, Constant) for leaf in leaves for zero in leaf.number._relations()]
+    return [structure(zero, Constant) for leaf in leaves for zero in leaf.number._relations()]
+
+
+def _is_a_definition(expression: Expr) -> bool:
+    return any(zero in (expression, -expression) for zero in _definitions(expression))
+
+
+def _follows_from_definitions(expression: Expr) -> bool:
+    zeros = _definitions(expression)
     return bool(zeros) and vanishes(expression, zeros)
 
 
