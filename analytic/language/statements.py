@@ -6,7 +6,6 @@ from typing import Any
 
 from ..errors import AnalyticError, InvalidInput, Undecided
 from ..reals.functions import symbol
-from ..reals.number import real
 from .arithmetic import describe, is_numeric
 from .comparison import Judgement, compare, compare_printed
 from .evaluation import Bindings, value_of
@@ -94,8 +93,7 @@ def _over_intervals(
     ranges = []
     for clause in clauses:
         a, b = (value_of(end, bindings) for end in clause.items)
-        what = f"an end of {clause.variable}'s interval"
-        ranges.append((bindings[clause.variable], real(a, what), real(b, what)))
+        ranges.append((bindings[clause.variable], a, b))
     found = holds_on(left, relation, right, ranges)
     return Judgement(found.verdict, found.reason)
 
