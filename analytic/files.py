@@ -32,13 +32,17 @@ def read_text(path: FilePath) -> str:
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
     """A scratch file to write, which takes the place of `path` only if the block succeeds."""
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise InvalidInput(f"can't write to this {type(path).__name__}: give the name of a file")
     target = Path(path)
     try:
         if target.exists() and not target.is_file():  # a device or a pipe can't be replaced
             yield target
             return
-        target = target.resolve()
-        scratch = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+        target = Path(os.path.realpath(target))
+        if os.path.lexists(target):  # a file that can't be written to is not replaced either
+            os.close(os.open(target, os.O_WRONLY))
+        scratch = target.with_name(f".{target.name[:50]}.{os.urandom(4).hex()}.tmp")
         scratch.touch(exist_ok=False)
         try:
             yield scratch

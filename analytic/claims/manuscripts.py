@@ -19,14 +19,22 @@ from .verdicts import Claim
 
 MAX_INCLUDED_FILES = 1000
 
-_CODE = re.compile(r"(?:\\verb\*?([^A-Za-z]).*?\1|\\(?:url|href)\{[^}]*\}|\\.|[^%])*+")
 _CHECK = re.compile(r"%+\s*check\s*:", re.IGNORECASE)
 # "% let us now turn to…" is prose, so a definition must reach its equals sign.
 _LET = re.compile(r"%+\s*(let\s+\w+\s*(?:\([^()]*\))?\s*=.*)", re.IGNORECASE)
-_INPUT = re.compile(r"\\(?:input|include|subfile)\s*\{([^{}]+)\}")
+_INPUT = re.compile(
+    r"\\(?:input|include|subfile(?:include)?|InputIfFileExists)\s*\{([^{}#]+)\}"
+    r"|\\input\s+([\w./-]+)|\\(?:sub)?import\*?\{([^{}#]*)\}\{([^{}#]+)\}"
+)
+_QUOTED = re.compile(r"\\(?:verb\*?|lstinline)([^A-Za-z{\[]).*?\1")
+_CODE = re.compile(rf"(?:{_QUOTED.pattern}|\\(?:url|href)\{{[^}}]*\}}|\\.|[^%])*+")
 _VERBATIM = re.compile(r"\\begin\{((?:verbatim|Verbatim|lstlisting|minted|comment)\*?)\}")
 _PART = re.compile(r"""(?:"[^"]*"|\\.|[^;])+""")
-_MACRO = re.compile(r"\\(?:newcommand|def)(?![A-Za-z])")
+_MACRO = re.compile(
+    r"\\(?:(?:re)?newcommand|providecommand|def)(?![A-Za-z])\*?\s*"
+    r"(?:\{?(?P<name>\\[A-Za-z]+)\}?\s*\{(?P<body>.*)\}\s*$)?"
+)
+_COMMAND = re.compile(r"(\\[A-Za-z]+)(?:\{\})?")
 
 
 class Line(NamedTuple):
@@ -38,28 +46,40 @@ class Line(NamedTuple):
     comment: str
 
 
-def lines_of(path: FilePath) -> Iterator[Line]:
-    """The lines of a manuscript and of the files that it inputs, outside verbatim blocks."""
+def lines_of(path: FilePath, missing: list[str] | None = None) -> Iterator[Line]:
+    """The lines of a manuscript and of the files that it inputs, outside verbatim blocks.
+
+    The names of files that can't be found are added to `missing`.
+    """
     seen: set[Path] = set()
 
     def read(file: Path | FilePath) -> Iterator[Line]:
         seen.add(Path(file).resolve())
         if len(seen) > MAX_INCLUDED_FILES:
             raise InvalidInput(f"{path} inputs more than {MAX_INCLUDED_FILES:,} files, the limit")
-        closing = None
+        closing, opened = None, 0
         for number, line in enumerate(read_text(file).split("\n"), 1):
             if closing is not None:
                 closing = None if closing in line else closing
                 continue
             code = _CODE.match(line)[0]  # type: ignore[index]
             yield Line(str(file), number, code, line[len(code) :])
+            code = _QUOTED.sub("", code)
             if (block := _VERBATIM.search(code)) and f"\\end{{{block[1]}}}" not in line:
-                closing = f"\\end{{{block[1]}}}"
-            for name in _INPUT.findall(code):
-                found = (Path(path).parent / f"{name.strip()}{ending}" for ending in (".tex", ""))
+                closing, opened = f"\\end{{{block[1]}}}", number
+            for parts in _INPUT.findall(code):
+                name = os.path.join(*filter(None, parts)).strip().strip('"')
+                folders = (Path(path).parent, Path(file).parent)
+                found = (
+                    folder / f"{name}{ending}" for folder in folders for ending in (".tex", "")
+                )
                 included = next(filter(os.path.isfile, found), None)
+                if included is None and missing is not None:
+                    missing.append(name)
                 if included is not None and included.resolve() not in seen:
                     yield from read(included)
+        if closing is not None:
+            raise InvalidInput(f"{file}:{opened}: no {closing} follows, so the rest can't be read")
 
     return read(path)
 
@@ -69,12 +89,25 @@ def read_manuscript(path: FilePath, scope: Scope) -> Source:
     scope, claims = scope.copy(), list[Claim]()
     unchecked: list[tuple[str, int, str]] = []
     in_macros: list[tuple[str, int, str]] = []
-    drawing = False
-    for line in lines_of(path):
-        numbers = list(numbers_in(line.code, latex=True))
+    macros: dict[str, tuple[str, tuple[str, int, str]]] = {}
+    drawing, missing, used = False, list[str](), set[tuple[str, int, str]]()
+    for line in lines_of(path, missing):
+        numbers, macro = list(numbers_in(line.code, latex=True)), _MACRO.search(line.code)
+        if macro and macro["name"]:
+            macros.pop(macro["name"], None)
+            if len(numbers) == 1 and numbers[0].kind != "integer":
+                macros[macro["name"]] = macro["body"], (line.file, line.number, numbers[0].text)
         # On a line that is all comment, a later marker has been commented out with the rest.
         find = _CHECK.search if line.code.strip() else _CHECK.match
         if check := find(line.comment):
+            # A macro that stands for a number prints it here.
+            named = [] if macro else [macros[n] for n in _COMMAND.findall(line.code) if n in macros]
+            if named:
+                code = _COMMAND.sub(
+                    lambda m: macros[m[1]][0] if m[1] in macros else m[0], line.code
+                )
+                numbers = list(numbers_in(code, latex=True))
+                used.update(place for _, place in named)
             claims += _checks(line, line.comment[check.end() :], numbers, scope)
         elif definition := _LET.match(line.comment):
             claims += filter(None, [read_line(line.file, line.number, definition[1], scope)])
@@ -82,10 +115,11 @@ def read_manuscript(path: FilePath, scope: Scope) -> Source:
         left = [(line.file, line.number, n.text) for n in numbers if n.kind == "decimal"]
         if r"\begin{document}" in line.code:  # of the preamble, only macros reach the page
             unchecked = in_macros[:]
-        in_macros += left if _MACRO.search(line.code) else []
+        in_macros += left if macro else []
         unchecked += [] if drawing else left
         drawing &= r"\end{tikzpicture}" not in line.code
-    return Source(claims, len(claims), unchecked)
+    unchecked = [place for place in unchecked if place not in used]
+    return Source(claims, len(claims), unchecked, list(dict.fromkeys(missing)))
 
 
 def _checks(line: Line, text: str, numbers: list[Printed], scope: Scope) -> list[Claim]:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 
 from ..arguments import word
@@ -21,6 +21,8 @@ class Tally:
     strict: bool = False
     #: The decimals in manuscripts that no check covers; None if there was no manuscript.
     unchecked: list[tuple[str, int, str]] | None = None
+    #: The files that manuscripts input, and that can't be found.
+    missing: Sequence[str] = ()
     outcomes: Counter[str] = field(default_factory=Counter)
     _kinds: Counter[str] = field(default_factory=Counter)
 
@@ -42,7 +44,9 @@ class Tally:
         count = len(self.unchecked)
         lines = list(dict.fromkeys(f"{file}:{line}" for file, line, _ in self.unchecked))
         where = f" ({', '.join(lines[:5])}{', …' * (len(lines) > 5)})" if lines else ""
-        return f"{summary} {count} decimal{' is' if count == 1 else 's are'} not checked{where}."
+        summary += f" {count} decimal{' is' if count == 1 else 's are'} not checked{where}."
+        absent = f" Not found, and so not checked: {', '.join(self.missing)}."
+        return summary + absent * bool(self.missing)
 
 
 def _headline(verdict: Verdict) -> str:
@@ -139,7 +143,7 @@ class Report(list[Verdict]):
 
     def render(self, format: str = "text") -> str:
         """The report as "text", "json", "latex" or "markdown"."""
-        fresh = Tally(self._tally.strict, self._tally.unchecked)
+        fresh = Tally(self._tally.strict, self._tally.unchecked, self._tally.missing)
         return "".join(render_report(self, format, fresh))
 
     def __bool__(self) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,9 @@ from ..arguments import brief
 from ..errors import AnalyticError, InvalidInput
 from ..files import FilePath, read_text
 from ..language.comparison import compare_printed, right_digits, written_like
+from ..language.lines import Scope
 from ..language.printed import PrintedNumber, read_printed
+from ..language.syntax import Attribute, Call, Name
 from ..reals.number import real
 from .known import Known, constant, expressions
 from .manuscripts import lines_of
@@ -59,7 +61,11 @@ def identify(*sources: FilePath | float) -> list[Resemblance]:
 
 
 def _decimals(source: FilePath | float) -> Iterator[tuple[str | None, int | None, PrintedNumber]]:
-    text = str(source).strip()
+    text = (
+        brief(source)
+        if isinstance(source, int | Collection) and not isinstance(source, str)
+        else str(source)
+    ).strip()
     if not os.path.exists(text) and re.fullmatch(r"[-+−]?\.?\d[^A-Za-z]*(?:[eE\\x].*)?", text):
         number = read_printed(text)
         if len(str(abs(number.mantissa))) < FEWEST_DIGITS:
@@ -73,6 +79,9 @@ def _decimals(source: FilePath | float) -> Iterator[tuple[str | None, int | None
         lines = [line[:3] for line in lines_of(source)]
     else:
         lines = [(text, *line) for line in enumerate(read_text(source).split("\n"), 1)]
+    if Path(source).suffix.lower() == ".csv" and not re.search("[;\t]", lines[0][2]):
+        # Outside quotation marks, a comma parts two numbers.
+        lines = [(*line[:2], re.sub(r'("[^"]*")|,', r"\1 , ", line[2])) for line in lines]
     for file, line, code in lines:
         for found in numbers_in(code, latex):
             try:
@@ -114,17 +123,28 @@ def _candidates(number: PrintedNumber) -> list[Known]:
     possible = (
         expression
         for expression, hint in expressions().items()
-        if hint is None or abs(hint - value) < 3 * fifth_place or _differences(hint, value) <= 3
+        if hint is None
+        or abs(abs(hint) - abs(value)) < 3 * fifth_place
+        or _differences(hint, value) <= 3
     )
     near = [
-        known
+        _signed(known, value)
         for known in filter(None, map(constant, possible))
-        if abs(known.approximation - value) < 1.5 * fifth_place
+        if abs(abs(known.approximation) - abs(value)) < 1.5 * fifth_place
         or (len(digits) >= _DIGITS_FOR_A_SLIP and _is_one_slip(digits, known, value))
     ]
     return sorted(
         near, key=lambda k: (abs(float(f"{k.approximation:.10e}") - value), len(k.expression))
     )
+
+
+def _signed(known: Known, value: float) -> Known:
+    """The constant or its negative, whichever has the sign of this value."""
+    if (known.approximation < 0) == (value < 0):
+        return known
+    bare = isinstance(Scope().read(known.expression), Attribute | Call | Name)
+    expression = f"-{known.expression}" if bare else f"-({known.expression})"
+    return Known(expression, -known.value, -known.approximation)
 
 
 def _differences(x: float, y: float) -> int:
@@ -135,7 +155,7 @@ def _differences(x: float, y: float) -> int:
 
 def _is_one_slip(digits: str, known: Known, value: float) -> bool:
     """Whether the leading digits differ from the constant's in one place, or by one swap."""
-    if not 0.1 < known.approximation / value < 10:
+    if not 0.1 < abs(known.approximation / value) < 10:
         return False
     # The last digit may be rounded, so it is left out.
     given = digits[: min(len(digits) - 1, _COMPARED_DIGITS)]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from .markup import unmarked
+
 _THIN = r"(?:\\[,;:!\x20]|\\thinspace\x20?|[~\u00a0\u2009\u202f])"
 _DOTS = r"(?:[\s$]{0,3}(?:…|⋯|\.\.\.|\\[lc]?dots[cbo]?(?![A-Za-z])))"
 _WHOLE = rf"[0-9]{{1,3}}(?:(?:{_THIN}|,|\{{,\}})[0-9]{{3}}(?![0-9])){{1,99}}(?!,?[0-9])|[0-9]++"
@@ -27,30 +29,10 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 
-_GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
-_UNITS = r"(?:pt|mm|cm|em|ex|bp|mu)\b|\\[a-z]*(?:width|height|skip|sep|indent)\b"
-# What LaTeX doesn't print as a number: cross-references, layout, lengths and indices.
-_UNPRINTED = re.compile(
-    r"\\(?:[a-zA-Z]*ref|cite[a-z]*|label|tag|url|includegraphics|[cm]line|cmidrule|usepackage"
-    r"|documentclass|input|include|color|textcolor|[a-z]+color|multicolumn|multirow|scalebox"
-    r"|linespread|[hv]?phantom|footnotemark|bibitem)(?![A-Za-z])\*?"
-    rf"(?:\([lr]*\))?(?:\[[^\]]*\])*(?:{_GROUP})?"
-    rf"|\\begin\{{(?:tabular|array|longtable)\}}{_GROUP}|\\arraystretch\}}?{_GROUP}"
-    rf"|(?<![0-9.])[0-9.]++(?:{_UNITS})|[0-9.]++in(?=[]}},])|\#[0-9]"
-    r"|(?<!10)\^\s*(?:[0-9]|\{[^{}.]*\})|_\s*(?:[0-9]|\{[^{}.]*\})"
-)
-_FRACTION = re.compile(
-    r"\\[dt]?frac\s*(?:\{\s*([0-9]+)\s*\}|([0-9]))\s*(?:\{\s*([0-9]+)\s*\}|([0-9]))"
-)
-_BARE_POWER = re.compile(
-    r"((?:\\times|\\cdot|[×·⋅x*])[\s\\,;~]{0,5})?(?<![0-9.])10\^(?:\{([-+]?[0-9]+)\}|([0-9]))"
-)
-_EMPHASIS = re.compile(
-    r"\\(?:num|math(?:bf|rm|it)|text(?:bf|it|rm)?|emph|underline|bm|boldsymbol|textcolor\{\w+\})"
-    r"(?:\[[^\]]*\])?\{([^{}]*(?:\{[^{}]*\}[^{}]*)*)\}"
-)
-_RELATION = re.compile(
-    r"(?:^|[=<>≈≤≥(\[{,:;&$|]|\\(?:approx|simeq|sim|doteq|[lg]eq?|to|q?quad|[(\[,;]))\s*$"
+# After these, a minus is a sign. A dollar counts only if it opens a formula.
+_OPENING = re.compile(
+    r"(?:[=<>≈≤≥≃∼(\[{,:;&|×]|\{\}|(?<![^\s(&{~])\$\$?|\\[(\[,;! ]"
+    r"|\\(?:approx|sim(?:eq)?|cong|equiv|doteq|ne|[lg]eq?(?:slant)?|to|q?quad|times|cdot))\s*$"
 )
 
 
@@ -67,12 +49,7 @@ def numbers_in(line: str, latex: bool) -> Iterator[Printed]:
     >>> [n.text for n in numbers_in("$x_0 = -0.4348...$ by (2), or 3/7", latex=True)]
     ['-0.4348...', '2', '3/7']
     """
-    line = _EMPHASIS.sub(r"\1", re.sub(r"(\\[A-Za-z]+)(?=\\)", r"\1 ", line))
-    line = _FRACTION.sub(lambda m: f"{m[1] or m[2]}/{m[3] or m[4]} ", line)
-    if latex:
-        line = _UNPRINTED.sub("@", line)
-    line = re.sub(r"(\\[A-Za-z]+)(?=[0-9.])", r"\1 ", line).replace("$-$", " -").replace("{-}", "-")
-    line = _BARE_POWER.sub(lambda m: m[0] if m[1] else f"1e{m[2] or m[3]}", line)
+    line = unmarked(line, latex)
     for match in _NUMBER.finditer(line):
         text, before = match[0].replace("$", ""), line[max(0, match.start() - 20) : match.start()]
         sign = "-" * _is_negative(before)
@@ -91,12 +68,16 @@ def numbers_in(line: str, latex: bool) -> Iterator[Printed]:
 
 def _is_negative(before: str) -> bool:
     """Whether the text ends with a sign, as opposed to a subtraction or a dash."""
-    rest = before.rstrip()
-    if not rest.endswith(("-", "−", "–")):
+    dash = re.search(r"(--|[-−–])(\s*)$", before)
+    if dash is None:
         return False
-    if rest != before:  # "= - 0.5", but neither "x - 0.5" nor an item of a list
-        return bool(rest[:-1].strip() and _RELATION.search(rest[:-1]))
-    return rest[:-1].endswith(" ") or bool(_RELATION.search(rest[:-1]))
+    rest = before[: dash.start()]
+    if dash[1] == "--":  # a range or a pause, except at the start of a cell
+        return not dash[2] and rest.rstrip().endswith(("&", "|"))
+    if _OPENING.search(rest):
+        return True
+    # Neither "x - 0.5" nor an item of a list is negative, but "is -0.5" and "**-0.5**" are.
+    return not dash[2] and not re.search(r"[^\W_]$|[-)\]}$%@!…]$|\.\.$", rest)
 
 
 def _is_pair(before: str, after: str) -> bool:

@@ -1,5 +1,6 @@
 """Where claims come from: claims files, manuscripts, and the catalog."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -26,6 +27,8 @@ class Source:
     count: int
     #: For a manuscript, the decimals that no check covers: (file, line, text).
     unchecked: list[tuple[str, int, str]] | None = None
+    #: For a manuscript, the files that it inputs and that can't be found.
+    missing: Sequence[str] = ()
 
 
 def read_line(file: str, number: int, line: str, scope: Scope) -> Claim | None:
@@ -79,7 +82,7 @@ def is_manuscript(path: Path) -> bool:
 def read_file(path: FilePath, scope: Scope) -> Source:
     """The claims in a file. A name such as "jones" that is no file means one of the catalog."""
     name = str(path).removeprefix("catalog/").removesuffix(".claims")
-    if not Path(path).exists() and name in catalog_names():
+    if not os.path.exists(path) and name in catalog_names():
         return next(read_catalog([name]))
     if is_manuscript(Path(path)):
         from .manuscripts import read_manuscript

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..arguments import brief
+from ..arguments import boolean, brief
 from ..errors import InvalidInput
 from ..files import FilePath
 from ..language.lines import Definitions, Scope
@@ -29,7 +29,8 @@ def gather(sources: Iterable[Source], cross_check: bool) -> Source:
     manuscripts = [source.unchecked for source in sources if source.unchecked is not None]
     unchecked = [decimal for decimals in manuscripts for decimal in decimals]
     count = sum(source.count for source in sources)
-    return Source(claims, count, unchecked if manuscripts else None)
+    missing = [name for source in sources for name in source.missing]
+    return Source(claims, count, unchecked if manuscripts else None, missing)
 
 
 def verify(
@@ -52,6 +53,10 @@ def verify(
     >>> report[0].message
     'wrong from its 8th digit: the right digits are 0.43481820438490376'
     """
+    strict, cross_check = (
+        boolean(strict, "verify: strict"),
+        boolean(cross_check, "verify: cross_check"),
+    )
     scope, runner = Scope(let), Runner(timeout, jobs, executor)
 
     def read(source: FilePath) -> Source:
@@ -66,4 +71,4 @@ def verify(
         return read_file(source, scope)
 
     whole = gather(map(read, sources), cross_check)
-    return Report(runner.results(whole.claims), Tally(strict, whole.unchecked))
+    return Report(runner.results(whole.claims), Tally(strict, whole.unchecked, whole.missing))

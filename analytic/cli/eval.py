@@ -1,8 +1,6 @@
 """analytic eval."""
 
-import io
 import re
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
@@ -10,7 +8,7 @@ from ..errors import InvalidInput
 from ..language.answers import Answer
 from . import options as flags
 from .messages import complain, exit_status
-from .output import write
+from .output import input_lines, write
 
 _NAMED = re.compile(r"\s*(\\?[^\W\d]\w*)\s*=(?!=)(.*)", re.DOTALL)
 
@@ -31,6 +29,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    from ..language.lines import is_definition
     from ..publish.document import standalone
     from ..publish.values import check_macro_names, render_answers
 
@@ -38,7 +37,7 @@ def run(options: Namespace) -> int:
     lines: Iterable[str] = _lines(options.expressions)
     if layout.format == "macros":
         lines = list(lines)
-        check_macro_names([_split(line)[0] for line in lines if not line.startswith("let ")])
+        check_macro_names([_split(line)[0] for line in lines if not is_definition(line)])
 
     def reported() -> Iterator[tuple[str | None, Answer]]:
         for name, answer in _answers(lines, options, layout.format):
@@ -62,9 +61,7 @@ def _lines(arguments: list[str]) -> Iterator[str]:
         if argument != "-":
             yield argument.strip()
             continue
-        if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.encoding != "utf-8-sig":
-            sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
-        yield from filter(None, (split_comment(line)[0] for line in sys.stdin))
+        yield from filter(None, (split_comment(line)[0] for line in input_lines()))
 
 
 def _split(line: str) -> tuple[str | None, str]:
@@ -80,7 +77,7 @@ def _answers(
     from ..language.running import Runner
     from ..language.vocabulary import built_in
 
-    scope, runner = Scope(options.let), Runner(options.timeout)
+    scope, runner = Scope(options.let), Runner(options.timeout, apart=flags.is_heavy(options))
     rounding = flags.rounding_of(options)
     for line in lines:
         name, text = _split(line)

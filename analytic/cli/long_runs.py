@@ -12,6 +12,7 @@ from typing import Any
 from ..errors import InvalidInput
 from ..language.journal import Journal
 from ..language.running import Runner
+from .options import is_heavy
 
 _SECONDS_BEFORE_BAR = 1.0
 _SECONDS_TO_CONNECT = 10
@@ -22,7 +23,7 @@ def runner_for(
     options: Namespace, total: int, revive: Callable[[dict[str, Any]], Any]
 ) -> Iterator[Runner]:
     """The runner that the flags ask for. With -o FILE, finished results go to FILE.partial."""
-    runner = Runner(options.timeout, options.jobs)
+    runner = Runner(options.timeout, options.jobs, apart=is_heavy(options))
     output = Path(options.output) if options.output not in (None, "-") else None
     if output is not None and (output.is_file() or not output.exists()):
         runner.journal = Journal(Path(f"{output}.partial"), revive, options.resume)
@@ -38,7 +39,8 @@ def runner_for(
             yield runner
         unfinished = runner.lost > 0
     except InvalidInput as error:
-        unfinished = options.resume or str(error).startswith("can't write")
+        earlier = runner.journal is not None and not runner.journal.started
+        unfinished = options.resume or earlier or str(error).startswith("can't write")
         raise
     finally:
         if runner.journal is not None:

@@ -77,6 +77,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         arguments = sys.argv[1:]
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # A closed stream is None. Results can't be written to it, and messages are dropped.
+        sys.stdout = sys.stdout or open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
+        sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -88,6 +91,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         undecided = isinstance(error, Undecided)
         complain("undecided" if undecided else "invalid", str(error), error.place)
         return UNDECIDED if undecided else BAD_INPUT
+    except RecursionError:
+        complain("invalid", "the expression nests too deeply")
+        return BAD_INPUT
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return 128 + signal.SIGINT

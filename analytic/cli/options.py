@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from ..reals.rounding import Rounding
 
 _ENDINGS = {".tex": "latex", ".md": "markdown", ".csv": "csv", ".json": "json", ".jsonl": "json"}
+_COUNTS = ("digits", "decimals")
+_HEAVY_DIGITS = 20_000
 
 
 def add_digits(parser: ArgumentParser) -> None:
@@ -27,12 +29,17 @@ def add_digits(parser: ArgumentParser) -> None:
     )
 
 
+def _file(name: str) -> str:
+    """Replacing /dev/stdout would destroy the file that the shell is appending to."""
+    return "-" if name == "/dev/stdout" else name
+
+
 def add_output(parser: ArgumentParser, formats: Sequence[str]) -> None:
     """--format and -o, and --standalone if there is LaTeX."""
     parser.add_argument(
         "--format", choices=formats, type=str.lower, help="default: by the ending of FILE, or text"
     )
-    parser.add_argument("-o", "--output", metavar="FILE", help="write to this file")
+    parser.add_argument("-o", "--output", type=_file, metavar="FILE", help="write to this file")
     if "latex" in formats:
         parser.add_argument("--standalone", action="store_true", help="a whole LaTeX document")
     parser.set_defaults(formats=formats)
@@ -94,6 +101,11 @@ def rounding_of(options: Namespace) -> Rounding:
     from ..language.questions import rounding_for
 
     return rounding_for(options.digits, options.decimals, options.rounding)
+
+
+def is_heavy(options: Namespace) -> bool:
+    """Whether so many digits are wanted that one call to flint would keep Ctrl-C waiting."""
+    return any((getattr(options, flag, None) or 0) >= _HEAVY_DIGITS for flag in _COUNTS)
 
 
 def layout_of(options: Namespace) -> Layout:

@@ -1,9 +1,10 @@
-"""Results to stdout or to a file."""
+"""Lines from stdin, and results to stdout or to a file."""
 
+import io
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ..errors import InvalidInput
@@ -12,6 +13,19 @@ from ..files import replacing
 
 class _Abandoned(Exception):
     """The results are not to take the place of the file."""
+
+
+def input_lines() -> Iterator[str]:
+    """The lines of stdin, as they arrive."""
+    if sys.stdin is None:
+        raise InvalidInput("can't read stdin: it is closed")
+    if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.encoding != "utf-8-sig":
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
+    try:
+        while line := sys.stdin.readline():
+            yield line.removesuffix("\n")
+    except OSError as error:
+        raise InvalidInput(f"can't read stdin: {error.strerror}") from None
 
 
 def refuse_to_overwrite(output: str | None, inputs: Iterable[str]) -> None:
@@ -37,7 +51,9 @@ def write(
         with replacing(output) as scratch:
             with scratch.open("w", encoding="utf-8", errors="backslashreplace") as file:
                 file.writelines(chunks)
-            if not succeeded() and (Path(output).is_file() or not scratch.stat().st_size):
+            if succeeded() or not scratch.is_file():  # a device or a pipe has had them already
+                return
+            if Path(output).is_file() or not scratch.stat().st_size:
                 with scratch.open(encoding="utf-8") as file:
                     shutil.copyfileobj(file, sys.stdout)
                 raise _Abandoned

@@ -1,13 +1,12 @@
 """analytic verify."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator
 
 from ..errors import InvalidInput
 from . import options as flags
 from .messages import complain, exit_status
-from .output import refuse_to_overwrite, write
+from .output import input_lines, refuse_to_overwrite, write
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -49,8 +48,7 @@ def run(options: Namespace) -> int:
         try:
             if file != "-":
                 return read_file(file, scope)
-            text = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
-            return read_lines("<stdin>", text.splitlines(), scope)
+            return read_lines("<stdin>", list(input_lines()), scope)
         except InvalidInput as error:  # one bad file doesn't stop the others
             return Source([Claim(file, 0, "", error)], 1)
 
@@ -59,7 +57,7 @@ def run(options: Namespace) -> int:
         lines = [line for text in options.statements for line in text.split("\n")]
         sources.append(read_lines("-e", lines, scope))
     whole = gather(sources, options.cross_check)
-    tally = Tally(options.strict, whole.unchecked)
+    tally = Tally(options.strict, whole.unchecked, whole.missing)
 
     def reported(verdicts: Iterable[Verdict]) -> Iterator[Verdict]:
         for verdict in verdicts:

@@ -1,11 +1,9 @@
 """Cross-checks, from Python."""
 
-from ..arguments import as_rational
-from ..reals.number import real
 from .answers import Opinion
-from .lines import Definitions, Scope
+from .lines import Definitions, Scope, texts
 from .questions import rounding_for
-from .reading import evaluate
+from .reading import bindings_of, evaluate
 from .second_opinions import opinions
 
 
@@ -20,9 +18,7 @@ def cross_check(
     >>> print(*cross_check("root(cos(x) - x, x, 0, 1)", digits=12))
     cross-check agrees: 0.739085133215 (mpmath: a grid search)
     """
+    let = texts(let, "let")
     rounding, first = rounding_for(digits, None, "nearest"), evaluate(text, let=let, **values)
-    bindings = {
-        name.removesuffix("_"): x if type(x) is int or as_rational(x) is None else real(x)
-        for name, x in values.items()
-    }
+    bindings = bindings_of(values)
     return opinions(Scope(let).read(text, bindings), bindings, first, rounding)

@@ -20,6 +20,9 @@ AGREEING_DIGITS = 1000
 
 _SIGNS = {"==": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 _SAMPLES = ("0.371", "0.829", "1.613", "2", "3", "7", "41.57", "-0.447", "-3", "-12.93")
+_FAR_SAMPLES = ("0.0013", "1009.3", "-1009.3")
+#: With one of these, two formulas may be equal on a whole interval and differ beyond it.
+_PIECEWISE = {"Abs", "Min", "Max", "floor", "ceiling", "Mod", "sign", "Piecewise"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +52,18 @@ def compare(left: Any, relation: str, right: Any) -> Judgement:
         raise InvalidInput(
             f"{relation} compares numbers, not {describe(right if numbers[0] else left)}"
         )
+    if relation == "!=" and (_holds_symbols(left) or _holds_symbols(right)):
+        raise InvalidInput("!= can't compare formulas: give their symbols values, with for")
     found = _compare_others(left, right)
     if relation == "==":
         return found
     if found.verdict == "agrees":
         raise Undecided(f"the sides are not proved equal, but {found.message}")
     return _judged(found.verdict == "refuted", found.message)
+
+
+def _holds_symbols(value: Any) -> bool:
+    return any(map(_holds_symbols, value)) if isinstance(value, list | tuple) else is_open(value)
 
 
 def _compare_others(left: Any, right: Any) -> Judgement:
@@ -144,6 +153,8 @@ def _shown(number: Real, digits: int) -> str:
 
 def _identity(left: Any, relation: str, right: Any) -> Judgement:
     """An equality of formulas, for all values at which both sides are defined."""
+    from sympy import preorder_traversal
+
     from ..reals.effort import bounded
     from ..reals.formulas import formula, substitute
     from ..reals.identities import vanishes
@@ -156,16 +167,28 @@ def _identity(left: Any, relation: str, right: Any) -> Judgement:
     if bounded(lambda: vanishes(left - right)):
         return _judged(True, "an identity, by algebra")
     agreed = 0
-    for i in range(len(_SAMPLES)):
-        point = {x: _SAMPLES[(i + 3 * j) % len(_SAMPLES)] for j, x in enumerate(symbols)}
+    near = [
+        {x: _SAMPLES[(i + 3 * j) % len(_SAMPLES)] for j, x in enumerate(symbols)}
+        for i in range(len(_SAMPLES))
+    ]
+    parts = [part for side in (left, right) for part in preorder_traversal(side)]
+    pieces = any(type(part).__name__ in _PIECEWISE and part.free_symbols for part in parts)
+    # A root has a kink where what is under it touches 0.
+    kinks = pieces or any(p.is_Pow and p.base.free_symbols and not p.exp.is_Integer for p in parts)
+    far = [{**near[0], x: value} for x in symbols for value in _FAR_SAMPLES] if kinks else []
+    for point in near + far:
         try:
             found = _compare_numbers(substitute(left, point), "==", substitute(right, point))
-        except InvalidInput:
+        except (InvalidInput, Undecided) as error:
+            if isinstance(error, Undecided) and point in near:
+                raise
             continue
         if found.verdict == "refuted":
             where = ", ".join(f"{x} = {value}" for x, value in point.items())
             return _judged(False, f"at {where}, {found.message}")
         agreed += 1
+    if pieces:
+        raise Undecided(f"algebra did not prove it, and samples say little across kinks: {advice}")
     if agreed < 2:
         raise Undecided(f"algebra did not prove it, and it is undefined at most points: {advice}")
     message = f"no proof, but the sides agree to {AGREEING_DIGITS:,} digits at {agreed} points"

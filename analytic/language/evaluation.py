@@ -1,8 +1,9 @@
 """Trees to values."""
 
 import inspect
-from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from itertools import filterfalse
+from typing import Any
 
 from flint import fmpq
 
@@ -12,6 +13,8 @@ from ..reals.functions import factorial, sqrt, symbol
 from ..reals.number import Rational, _spell, is_open
 from .arithmetic import describe, fold, is_numeric, negate, operate
 from .lines import BINDERS, bound_by
+from .scoping import Bindings as Bindings
+from .scoping import fresh, inside, outermost, seen_by, symbols_in
 from .syntax import (
     Attribute,
     Call,
@@ -27,9 +30,6 @@ from .syntax import (
 )
 from .tokens import error_at
 from .vocabulary import attributes_of, built_in, suggestion
-
-#: The values of variables. They hold inside definitions too.
-Bindings: TypeAlias = Mapping[str, Any]
 
 #: A sum or product whose terms exist only at whole numbers has at most this many.
 MAX_TERMS = 10**6
@@ -60,7 +60,7 @@ def _name(node: Name, bindings: Bindings) -> Any:
     if name in bindings:
         return bindings[name]
     if definition is not None and definition.parameters is None:
-        return _defined(definition, bindings)
+        return _defined(definition, seen_by(definition, bindings))
     value = built_in(name)
     if definition is not None or inspect.isfunction(value):
         hint = " (Euler's constant is euler_gamma)" if name == "gamma" else ""
@@ -71,7 +71,8 @@ def _name(node: Name, bindings: Bindings) -> Any:
 def _defined(definition: Definition, bindings: Bindings) -> Any:
     """A definition's value. It is remembered, so that the lines below share one game."""
     body = definition.body
-    used = [(name, bindings[name]) for name in sorted(body.names & bindings.keys())]
+    layers = enumerate((bindings, outermost(bindings)))
+    used = [((i, n), layer[n]) for i, layer in layers for n in sorted(body.names & layer.keys())]
     reads_files = not body.names.isdisjoint(("graph", "hypergraph"))
     if reads_files or not all(is_numeric(value) for _, value in used):
         return value_of(body, bindings)
@@ -81,7 +82,7 @@ def _defined(definition: Definition, bindings: Bindings) -> Any:
         if len(_REMEMBERED) >= 1000:
             _REMEMBERED.clear()
         value = _REMEMBERED[key] = value_of(body, bindings)
-    return list(value) if isinstance(value, list) else value
+    return value
 
 
 def _chain(node: Chain, bindings: Bindings) -> Any:
@@ -168,7 +169,8 @@ def bindings_inside(node: Call, definition: Definition, bindings: Bindings) -> B
     given = [*zip(parameters, node.arguments, strict=False), *node.keywords]
     if len(node.arguments) > len(parameters) or sorted(n for n, _ in given) != sorted(parameters):
         raise InvalidInput(f"the arguments don't fit {definition.name}({', '.join(parameters)})")
-    return {**bindings, **{name: value_of(argument, bindings) for name, argument in given}}
+    values = {name: value_of(argument, bindings) for name, argument in given}
+    return inside(seen_by(definition, bindings), values)
 
 
 def invoke(function: Callable[..., Any], arguments: list[Any], keywords: dict[str, Any]) -> Any:
@@ -201,22 +203,10 @@ def signature_of(function: Callable[..., Any]) -> str:
     return f"{function.__name__}({', '.join(parts)})"
 
 
-def _symbols_in(node: Node, bindings: Bindings, apart_from: str) -> set[str]:
-    """The names of the free symbols that variables would bring into an expression."""
-    values = [bindings[name] for name in node.names & bindings.keys() if name != apart_from]
-    found: set[str] = set()
-    while values:
-        value = values.pop()
-        if isinstance(value, list):
-            values += value
-        found.update(map(str, getattr(value, "free_symbols", ())))
-    return found
-
-
 def _without_x(node: Call, bindings: Bindings) -> Bindings:
-    if "x" in _symbols_in(node, bindings, "x"):
+    if "x" in symbols_in(node, bindings, "x"):
         raise InvalidInput("pgf: x is its own variable, so give its parameter another letter")
-    return {**bindings, "x": symbol("x")}
+    return inside(bindings, {"x": symbol("x")})
 
 
 def _call_binder(name: str, function: Callable[..., Any], node: Call, bindings: Bindings) -> Any:
@@ -224,7 +214,7 @@ def _call_binder(name: str, function: Callable[..., Any], node: Call, bindings: 
     variables = bound_by(node)
     if not variables:
         return invoke(function, *arguments_of(node, bindings))
-    body, inner = node.arguments[0], dict(bindings)
+    body, inner = node.arguments[0], inside(bindings, {})
     for variable in variables.values():
         if built_in(variable.name) is not None:
             message = f"{name}: {variable.name} is built in, so it can't be the variable"
@@ -242,13 +232,14 @@ def _call_binder(name: str, function: Callable[..., Any], node: Call, bindings: 
     indices = _indices(node, bindings) if name in ("sum", "product") else None
     few = indices is not None and not indices[_FEW_TERMS:]
     if not few:
-        for variable in variables.values():
-            inner[variable.name] = _fresh(variable.name, name, body, bindings)
+        for letter in (variable.name for variable in variables.values()):
+            stays_free = name in ("diff", "subs") and letter not in bindings
+            inner[letter] = symbol(letter) if stays_free else fresh(letter, body, bindings)
         try:
             formula = value_of(body, inner)
         except InvalidInput:  # as for tchoukaillon(n).length, which needs a number
             if name == "subs" and len(node.arguments) == 3:
-                return value_of(body, {**bindings, first: outer(2)})
+                return value_of(body, inside(bindings, {first: outer(2)}))
             if indices is None or indices[MAX_TERMS:]:
                 raise
         else:
@@ -259,19 +250,10 @@ def _call_binder(name: str, function: Callable[..., Any], node: Call, bindings: 
                 return built_in("subs")(result, inner[first], bindings[first])
             return result
     assert indices is not None
-    terms = [value_of(body, {**bindings, first: i}) for i in indices]
+    terms = [value_of(body, inside(bindings, {first: i})) for i in indices]
+    for term in filterfalse(is_numeric, terms):
+        raise InvalidInput(f"{name}: a term must be a number or a formula, not {describe(term)}")
     return fold("+" if name == "sum" else "*", [int(name != "sum"), *terms])
-
-
-def _fresh(variable: str, binder: str, body: Node, bindings: Bindings) -> Any:
-    """A symbol for a bound variable, renamed if a value in the formula already holds its name."""
-    if binder in ("diff", "subs") and variable not in bindings:
-        return symbol(variable)
-    taken, name, copy = _symbols_in(body, bindings, variable), variable, 0
-    while name in taken or (copy and (name in body.names or built_in(name) is not None)):
-        copy += 1
-        name = f"{variable}{copy}"
-    return symbol(name)
 
 
 def _indices(node: Call, bindings: Bindings) -> range | None:

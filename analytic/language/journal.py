@@ -9,6 +9,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import IO, Any
 
+from .. import __version__
 from ..errors import InvalidInput
 from .workers import Task
 
@@ -48,6 +49,11 @@ class Journal:
             except OSError as error:
                 raise InvalidInput(f"can't write {self.path}: {error.strerror}") from None
 
+    @property
+    def started(self) -> bool:
+        """Whether this run has written to the file."""
+        return self._file is not None
+
     def close(self, keep: bool) -> None:
         """Stop recording, and remove the file unless it is still needed."""
         with self._lock, suppress(OSError):
@@ -59,7 +65,7 @@ class Journal:
 
 
 def _digest(task: Task[Any]) -> str:
-    return blake2b(ascii(task.key()).encode(), digest_size=16).hexdigest()
+    return blake2b(ascii((__version__, task.key())).encode(), digest_size=16).hexdigest()
 
 
 def _fields(record: Any) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from ..arguments import brief
+from ..arguments import brief, sequence
 from ..errors import InvalidInput
 from .expressions import ExpressionParser
 from .printed import read_printed
@@ -83,7 +83,7 @@ class Scope:
 
     def __init__(self, definitions: Definitions = ()) -> None:
         self._definitions: dict[str, Definition] = {}
-        for text in [definitions] if isinstance(definitions, str) else definitions:
+        for text in texts(definitions, "let"):
             self.define(text)
 
     def copy(self) -> "Scope":
@@ -143,6 +143,11 @@ class Scope:
             if not is_symbol(node.name) and built_in(node.name) is None:
                 message = unknown_name(node.name, list(self._definitions))
                 raise error_at(node.source, node.start, node.end, message)
+
+
+def texts(given: object, what: str) -> list[str]:
+    """One line of the language, or several, as a list."""
+    return [given] if isinstance(given, str) else sequence(given, f"{what}, unless it is text,")
 
 
 def is_definition(line: str) -> bool:

@@ -9,6 +9,8 @@ from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
 
+from ..arguments import brief
+from ..errors import InvalidInput
 from ..lazy import cached_property
 from .evaluation import signature_of
 from .vocabulary import SUBJECTS, built_in
@@ -35,6 +37,8 @@ def list_names(word: str = "") -> list[Entry]:
     >>> [entry.usage for entry in list_names("tchoukaillon_least")]
     ['tchoukaillon_least(length)']
     """
+    if not isinstance(word, str):
+        raise InvalidInput(f"list_names: give a word, not {brief(word)}")
     entries = [entry for item in SUBJECTS.items() for entry in _entries(*item)]
     word = word.strip().lower()
     return [e for e in entries if word in f"{e.usage} {e.summary} {e.subject}".lower()]

@@ -23,7 +23,7 @@ _PRINTED = re.compile(
        (?:(?:\^|\*\*)\s*(?P<power>[{{(]\s*{_SIGN}?\s*[0-9]+\s*[}})]|{_SIGN}?[0-9]+)
          |(?P<raised>[⁻⁺]?[⁰¹²³⁴-⁹]+))
     )?
-    {_GAP}*(?P<late_dots>{_DOTS})?{_GAP}*(?P<percent>\\?%)?""",
+    {_GAP}*(?P<late_dots>{_DOTS})?{_GAP}*(?P<percent>\\?%)?(?:(?<=[…%s}}])\.)?""",
     re.VERBOSE,
 )
 
@@ -87,7 +87,7 @@ def _split_at_point(body: str, scientific: bool) -> tuple[str, str]:
         )
     # A mark that comes twice, or before the other kind, groups thousands.
     places = runs.pop() if marks and marks.count(marks[-1]) == 1 else ""
-    grouped = 0 < len(runs[0]) <= 3 and all(len(run) == 3 for run in runs[1:])
+    grouped = re.fullmatch("[1-9][0-9]{0,2}", runs[0]) and all(len(run) == 3 for run in runs[1:])
     if len(runs) > 1 and not (grouped and len(set(marks[: len(runs) - 1])) == 1):
         raise InvalidInput(f"can't tell which mark in {brief(spaced)} is the decimal point")
     return "".join(runs), places

@@ -7,7 +7,6 @@ from typing import Any
 
 from flint import fmpz
 
-from ..arguments import brief
 from ..errors import AnalyticError, InvalidInput
 from ..reals.number import Real, _spell, is_formula, is_open, real
 from ..reals.rounding import Rounding
@@ -41,9 +40,11 @@ class Question(Task[Answer]):
     cross_check: bool = False
     #: How the variables' values are written.
     labels: tuple[str, ...] = ()
+    #: A digest of the ranges that the values come from, for those that only a label tells apart.
+    origin: str = ""
 
     def key(self) -> str:
-        values = [v if isinstance(v, int | Real) else brief(v) for v in self.bindings.values()]
+        values = [v if isinstance(v, int | Real) else self.origin for v in self.bindings.values()]
         settings = (str(self.rounding), self.closed_form, self.cross_check)
         return _spell((self.tree.digest, list(self.bindings), values, self.labels, settings))
 

@@ -1,5 +1,6 @@
 """The language, from Python."""
 
+import math
 from typing import Any
 
 from ..arguments import as_rational, brief
@@ -21,13 +22,35 @@ def evaluate(text: str, /, *, let: Definitions = (), **values: object) -> Any:
     >>> evaluate("cost_beta ~ 0.2815")
     True
     """
-    bindings = {}
-    for name, value in values.items():
-        if built_in(name := name.removesuffix("_")) is not None:
-            raise InvalidInput(f"evaluate: {name} is built in, so it can't be {brief(value)}")
-        fraction = None if type(value) is int else as_rational(value)
-        bindings[name] = value if fraction is None else Rational(fraction)
+    bindings = bindings_of(values)
     try:
-        return result_of(Scope(let).read(text, bindings), bindings)
+        return _copied(result_of(Scope(let).read(text, bindings), bindings))
     except RecursionError:
         raise InvalidInput("the expression nests too deeply") from None
+
+
+def bindings_of(values: dict[str, object]) -> dict[str, Any]:
+    """Keyword arguments as the language's variables."""
+    bindings = {}
+    for name, value in values.items():
+        if not (name := name.removesuffix("_")) or built_in(name) is not None:
+            raise InvalidInput(
+                f"evaluate: {name or '_'} is built in, so it can't be {brief(value)}"
+            )
+        bindings[name] = _exact(value, name)
+    return bindings
+
+
+def _exact(value: object, name: str) -> Any:
+    """The value with every plain number made exact, so that the only floats left are infinite."""
+    if isinstance(value, list | tuple):
+        return [item if isinstance(item, str) else _exact(item, name) for item in value]
+    if isinstance(value, float) and math.isnan(value):
+        raise InvalidInput(f"evaluate: {name} holds nan, which is no number")
+    fraction = None if type(value) is int else as_rational(value)
+    return value if fraction is None else Rational(fraction)
+
+
+def _copied(value: Any) -> Any:
+    """Lists are remembered with their definitions, so the caller gets its own."""
+    return [_copied(item) for item in value] if isinstance(value, list) else value

@@ -12,7 +12,7 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from ..arguments import brief, integer
+from ..arguments import as_rational, brief, integer
 from ..errors import InvalidInput, Undecided
 from .workers import DIED, Crew, Outcome, Result, Task, run_here
 
@@ -40,19 +40,20 @@ class Runner:
     journal: Journal | None = None
     #: Called once for each result.
     advance: Callable[[], None] | None = None
+    #: Whether tasks go to a worker even with no time limit, where Ctrl-C can stop them at once.
+    apart: bool = False
     #: How many tasks were lost with their workers.
     lost: int = field(default=0, init=False)
 
     def __post_init__(self) -> None:
         self.jobs = integer(self.jobs, "jobs", 1, MAX_JOBS)
-        seconds = self.timeout
-        if seconds is not None and not (
-            isinstance(seconds, int | float) and 0 < seconds < math.inf
-        ):
-            raise InvalidInput(
-                f"timeout must be a positive number of seconds, not {brief(seconds)}"
-            )
-        self.timeout = seconds and min(seconds, MAX_TIMEOUT)
+        if self.executor is not None and not callable(getattr(self.executor, "submit", None)):
+            raise InvalidInput(f"executor must be an Executor, not {brief(self.executor)}")
+        if self.timeout is not None:
+            if (seconds := as_rational(self.timeout)) is None or seconds <= 0:
+                given = brief(self.timeout)
+                raise InvalidInput(f"timeout must be a positive number of seconds, not {given}")
+            self.timeout = MAX_TIMEOUT if seconds > MAX_TIMEOUT else float(seconds)
 
     def results(self, tasks: Iterable[Task[Result]]) -> Iterator[Result]:
         """Each task's result, in order, as soon as it and those before it are ready."""
@@ -73,7 +74,8 @@ class Runner:
         return outcome
 
     def _in_turn(self, tasks: Iterable[Task[Any]]) -> Iterator[Outcome]:
-        run = run_here if self.timeout is None else partial(Crew().run, timeout=self.timeout)
+        here = self.timeout is None and not self.apart
+        run = run_here if here else partial(Crew().run, timeout=self.timeout)
         for task in tasks:
             yield self._recall(task) or self._record(task, run(task))
 
@@ -118,6 +120,8 @@ class Runner:
                 future = executor.submit(job, batch)
             except BrokenExecutor:
                 return None
+            except RuntimeError as refusal:
+                raise InvalidInput(f"the executor takes no work: {refusal}") from None
             if self.journal is not None:
                 future.add_done_callback(partial(keep, batch))
             return future

@@ -23,6 +23,7 @@ from ..errors import AnalyticError, Undecided
 from ..reals.number import Real
 from .evaluation import Bindings, value_of
 from .lines import BINDERS, bound_by
+from .scoping import inside, seen_by
 from .syntax import Attribute, Call, Chain, Index, List, Literal, Name, Node, Unary
 from .vocabulary import ALIASES, built_in
 
@@ -93,7 +94,9 @@ class SecondEvaluation:
         if node.name in scope.values:
             return scope.values[node.name]
         if node.definition is not None:
-            return self.value(node.definition.body, scope)
+            values = seen_by(node.definition, scope.values)
+            inner = scope if values is scope.values else _Scope(dict(values))
+            return self.value(node.definition.body, inner)
         if node.name in twins.CONSTANTS:
             return twins.CONSTANTS[node.name](self._run)
         raise (_Free if built_in(node.name) is None else NoRoute)(node.name)
@@ -142,7 +145,8 @@ class SecondEvaluation:
         keywords = {key: self.value(value, scope) for key, value in node.keywords}
         if isinstance(head, Name) and head.definition is not None:
             given = dict(zip(head.definition.parameters or (), arguments, strict=False))
-            return self.value(head.definition.body, _Scope({**scope.values, **given, **keywords}))
+            values = inside(seen_by(head.definition, scope.values), given | keywords)
+            return self.value(head.definition.body, _Scope(values))
         keywords = {key + "_" * (key == "lambda"): value for key, value in keywords.items()}
         if not name:
             return self.value(head, scope)(*arguments, **keywords)
@@ -157,7 +161,7 @@ class SecondEvaluation:
         bound, kept, run = frozenset(variables), {}, self._run  # type: ignore[var-annotated]
 
         def function(*point: Number) -> Any:
-            values = {**scope.values, **dict(zip(variables, point, strict=True))}
+            values = inside(scope.values, dict(zip(variables, point, strict=True)))
             run.spend(1)
             run.depth += 1
             try:

@@ -44,6 +44,11 @@ class Node:
         return frozenset(found)
 
     @cached_property
+    def defined_names(self) -> frozenset[str]:
+        """The names in its own text that a `let` had defined."""
+        return frozenset(n.name for n in self.walk() if isinstance(n, Name) and n.definition)
+
+    @cached_property
     def digest(self) -> str:
         """Text that two trees share only if they and their definitions read the same."""
         used = [n.definition for n in self.walk() if isinstance(n, Name) and n.definition]

@@ -98,10 +98,16 @@ class _Worker:
     def run(self, task: Task[Any], timeout: float | None) -> Outcome:
         tasks, results = self._process.stdin, self._process.stdout
         assert tasks is not None and results is not None
+        try:
+            message = pickle.dumps(task)
+        except RecursionError:
+            return Outcome(
+                task.failed(InvalidInput("the expression nests too deeply for a worker"))
+            )
         timer, latest = threading.Timer(timeout or 0, self.kill), None
         try:
             self._ready = self._ready or pickle.load(results)
-            tasks.write(pickle.dumps(task))
+            tasks.write(message)
             tasks.flush()
             if timeout is not None:
                 timer.start()

@@ -5,7 +5,6 @@ from typing import Any, ClassVar
 
 import sympy
 from sympy.core.function import AppliedUndef
-from sympy.printing.latex import translate
 
 from .arrangement import (
     BARE_FUNCTIONS,
@@ -20,6 +19,7 @@ from .arrangement import (
 )
 from .digits import latex_number
 from .escaping import latex_text
+from .letters import latex_symbol
 from .printer import Printer
 
 _TALL = re.compile(r"\\(frac|sum|prod|int|binom|left|begin)(?![a-z])")
@@ -47,19 +47,6 @@ def to_latex(expr: Any, inline: bool = False) -> str:
     \\frac{\\sqrt{5} - 1}{2}
     """
     return _Latex(small=inline).show(expr)
-
-
-def _letter(name: str) -> str:
-    """A symbol's name: x_{1} for x1, p_{n} for p_n, \\lambda for lambda."""
-    match = re.fullmatch(r"([A-Za-z]+)(?:_?(\d+)|_([A-Za-z][A-Za-z0-9]*))?('*)", name, re.ASCII)
-    if not match:
-        return rf"\text{{{latex_text(name)}}}"
-    stem, number, index, primes = match.groups()
-    letter = translate(stem)
-    if letter == stem and len(stem) > 1:
-        letter = rf"\mathit{{{stem}}}"
-    subscript = number or (index and _letter(index))
-    return f"{letter}{primes}_{{{subscript}}}" if subscript else f"{letter}{primes}"
 
 
 class _Latex(Printer):
@@ -151,15 +138,15 @@ class _Latex(Printer):
             if re.fullmatch(r"\d+|\\?[A-Za-z]+(_\{\w+\})?", inside):
                 return f"{_NAMES[name]} {inside}"
         if isinstance(node, AppliedUndef):
-            return self._call(_letter(name), *node.args)
+            return self._call(latex_symbol(name), *node.args)
         default = rf"\operatorname{{{latex_text(name)}}}"
         return self._call(_NAMES.get(name, default), *node.args)
 
     def _Symbol(self, node: Any) -> str:
-        return _letter(node.name)
+        return latex_symbol(node.name)
 
     def _Indexed(self, node: Any) -> str:
-        return f"{{{_letter(node.base.name)}}}_{{{self.commas(node.indices)}}}"
+        return f"{{{latex_symbol(node.base.name)}}}_{{{self.commas(node.indices)}}}"
 
     def _Str(self, node: Any) -> str:
         return rf"\text{{{latex_text(node.name)}}}"
@@ -233,7 +220,7 @@ class _Latex(Printer):
     def _primed(self, derivative: Any, point: Any) -> str | None:
         function, order = derivative.expr, derivative.derivative_count
         if isinstance(function, AppliedUndef) and function.args == derivative.variables[:1]:
-            return self._call(_letter(function.name) + "'" * int(order), point)
+            return self._call(latex_symbol(function.name) + "'" * int(order), point)
         return None
 
     def _Derivative(self, node: Any) -> str:

@@ -6,10 +6,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from ..arguments import boolean, word
 from ..errors import InvalidInput
 from ..files import FilePath, replacing
 from ..language.answers import Answer, Printed
-from ..language.lines import Definitions, Scope
+from ..language.lines import Definitions, Scope, texts
 from ..language.questions import Question, rounding_for
 from ..language.ranges import count_points, points
 from ..language.running import Runner
@@ -19,7 +20,7 @@ from ..notation.digits import split_number
 from ..reals.rounding import Rounding
 from .document import standalone as document
 from .layout import Heading, Layout
-from .tables import render_table
+from .tables import TABLE_FORMATS, render_table
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -45,7 +46,7 @@ class Plan:
 
     def __init__(self, columns: Sequence[str], over: str | Iterable[str], scope: Scope) -> None:
         self.clauses: list[Clause] = []
-        for text in [over] if isinstance(over, str) else over:
+        for text in texts(over, "table: over"):
             clause = scope.read_range(text, self.variables)
             if clause.continuous:
                 raise InvalidInput(f"table: give points, as in {clause.variable}=0..1:0.1")
@@ -67,12 +68,13 @@ class Plan:
     def rows(self, rounding: Rounding, cross_check: bool, runner: Runner) -> Iterator[list[Answer]]:
         """The rows, each as soon as it is finished."""
         waiting: deque[tuple[str, ...]] = deque()
+        origin = "".join(clause.digest for clause in self.clauses)
 
         def questions() -> Iterator[Question]:
             for bindings, labels in points(self.clauses, {}):
                 waiting.append(labels)
                 for tree in self.trees:
-                    yield Question(tree, bindings, rounding, False, cross_check, labels)
+                    yield Question(tree, bindings, rounding, False, cross_check, labels, origin)
 
         answers = runner.results(questions())
         for cells in zip(*[answers] * len(self.trees), strict=True):
@@ -119,14 +121,16 @@ class Table:
         siunitx: bool = False,
     ) -> str:
         """The table as "text", "json", "latex", "markdown", "csv" or "bfile"."""
-        layout = Layout(format, standalone, group, siunitx)
+        layout = Layout(
+            word(format, "table: the format", *TABLE_FORMATS), standalone, group, siunitx
+        )
         return "".join(render(self._plan, self._answers, layout))
 
     def save(self, path: FilePath, format: str = "text", **options: bool) -> None:
         """Write `render(format, **options)` to a file."""
         text = self.render(format, **options)
         with replacing(path) as scratch:
-            scratch.write_text(text, encoding="utf-8")
+            scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
 
     def __str__(self) -> str:
         return self.render().rstrip("\n")
@@ -177,6 +181,7 @@ def table(
     2  1.6180340
     3  2.2695308
     """
+    cross_check = boolean(cross_check, "table: cross_check")
     plan, runner = Plan(columns, over, Scope(let)), Runner(timeout, jobs, executor)
     return Table(
         plan, list(plan.rows(rounding_for(digits, decimals, rounding), cross_check, runner))
