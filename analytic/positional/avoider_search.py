@@ -71,7 +71,7 @@ class AvoiderSearch:
         place = {x: i for i, x in enumerate(live)}
         members = self.layout.members
         sets = [[place[x] for x in members[s] if x in place] for s in bits(sum(levels))]
-        self.layout.budget.spend((len(sets) + len(live) ** 2) * (3 + 3 ** len(live) // 2500))
+        self.layout.budget.spend((len(sets) + len(live) ** 2) * (6 + 3 ** len(live) // 1500))
         return avoids_endgame(sets, self.her_turns[: len(live)])
 
     def cores(self) -> Iterator[Levels]:
