@@ -116,7 +116,7 @@ class Rule(ABC):
         """The expression that is printed for it."""
 
     def spelled_out(self, *arguments: Expr) -> Expr | None:
-        """A formula in built-in functions that equals it inside its domain, if there is one.
+        """A formula in simpler terms that equals it inside its domain, if there is one.
 
         With it, roots and extrema can be sought right up to an end of the domain.
         """

@@ -49,6 +49,12 @@ class Chance(Rule):
                 return result
         return nan_like(*jets)
 
+    def spelled_out(self, *arguments: Expr) -> Expr | None:
+        if self._name not in ("first", "draw"):
+            return None
+        p, q = (Chance(self._process, name)(*arguments) for name in "pq")
+        return 1 - q if self._name == "first" else q - p
+
     def displayed(self, *arguments: Expr) -> Expr:
         names = dict(zip(self._symbols, arguments, strict=True))
         parameters = [program.expression.xreplace(names) for program in self._parameters]

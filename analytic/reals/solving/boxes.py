@@ -85,6 +85,9 @@ class Region:
         """
         if signs == (0, 1) and bounded(lambda: self._is_plainly_nonnegative(f), 300_000):
             f = formula(1)
+        if signs != (-1, 1) and (branches := _branches(f)):
+            points = (self.counterexample(branch, signs, sides) for branch in branches)
+            return next((point for point in points if point is not None), None)
         program, checks = Program(f, *self.variables), [Program(s, *self.variables) for s in sides]
         if signs == (-1, 1):  # without a zero, a continuous f has the sign that it has at one point
             first = self.point([high / 2 for _, high in self._cube])
@@ -191,6 +194,17 @@ class Region:
                     value = program(*self._box(half))
                     heappush(heap, (-float(value.rad()) if value.is_finite() else 0.0, half))
         return points
+
+
+def _branches(f: Expr) -> list[Expr]:
+    """Formulas of which f is the least, if it adds a minimum or takes away a maximum."""
+    for term in sympy.Add.make_args(f):
+        c, call = term.as_coeff_Mul()
+        if isinstance(call, sympy.Min if c > 0 else sympy.Max | sympy.Abs):
+            choices = call.args if len(call.args) > 1 else (call.args[0], -call.args[0])
+            if sum(len(kink.args) for kink in f.atoms(sympy.Min, sympy.Max, sympy.Abs)) <= 6:
+                return [f - term + c * choice for choice in choices]
+    return []
 
 
 def _halves(cell: Cell) -> list[Cell]:

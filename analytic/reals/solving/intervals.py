@@ -19,7 +19,18 @@ from .boxes import Region
 from .curves import Curve, simplified
 from .equalities import is_identity, is_identity_on_box
 from .pieces import Piece, corners, may_jump, pieces, require_defined, value_at
-from .ranges import End, between, bits_for, end, inside, is_point, place, span
+from .ranges import (
+    End,
+    Stretch,
+    between,
+    bits_for,
+    decimal_between,
+    end,
+    inside,
+    is_point,
+    place,
+    span,
+)
 from .signs import Survey
 from .zeros import chart
 
@@ -127,6 +138,8 @@ class _Claim:
                 break
         if touching is not None:
             return self._refuted(simplified(touching), is_tie=True)
+        if doubt and (refutation := self._near(doubt)):
+            return refutation
         if doubt:
             raise doubt.undecided()
         if undefined:
@@ -135,6 +148,18 @@ class _Claim:
                 "so give an interval without that point"
             )
         return _COVERED
+
+    def _near(self, doubt: Stretch) -> Finding | None:
+        """A refutation beside a stretch that enclosures left open, as just past a threshold."""
+        ((_, low, high),) = self.ranges
+        if doubt.low is doubt.high:
+            return None
+        centre = decimal_between(doubt.low, doubt.high)
+        for halvings, edge in product(range(1, 40, 2), inside(low, high)):
+            point = Rational(centre + (edge - centre) / 2**halvings)
+            if low < point < high and self._fails_at([point], 128):
+                return self._refuted(point)
+        return None
 
     def _identity(self, x: Expr, found: list[Piece]) -> Finding:
         is_proved, proof = True, Finding("proved", "by algebra")
@@ -169,12 +194,13 @@ class _Claim:
         with working(96):
             if not (curve.is_opaque and curve.value(between(piece.low, piece.high).ball()) == 0):
                 return None
-        is_covered = True
+        doubt = None
         for stretch in Survey(curve).over(piece.low, piece.high):
             if stretch.sign:
                 return self._refuted(between(stretch.low, stretch.high))
-            is_covered = is_covered and stretch.sign == 0
-        return _COVERED if is_covered else None
+            if stretch.sign is None:
+                doubt = doubt or stretch
+        return self._near(doubt) if doubt else _COVERED
 
     def _sampled(self, curve: Curve, piece: Piece) -> Finding:
         """A refutation, or agreement. One point is compared far beyond the digits promised."""

@@ -6,7 +6,7 @@ from itertools import islice, product
 from typing import Any
 
 from flint import fmpq
-from sympy import Expr
+from sympy import Add, Expr
 
 from ...errors import AnalyticError, InvalidInput, Undecided
 from ..atoms import Quantity
@@ -18,7 +18,6 @@ from ..number import Rational, Real, real
 from ..precision import ends, working
 from .boxes import Region
 from .candidates import lookalikes
-from .derivatives import derivative
 from .ranges import End, end, inside, is_point, place
 from .zeros import all_roots, only_root
 
@@ -121,11 +120,10 @@ def _eliminated(formulas: list[Expr], ranges: list[Range]) -> list[Point]:
     if len(formulas) == 1:
         return [[root] for root in all_roots(formulas[0], *ranges[0])]
     for (i, f), (j, (x, _, _)) in product(enumerate(formulas), enumerate(ranges)):
-        slope = derivative(f, x)
-        if slope.is_Rational and slope != 0 and not (value := x - f / slope).has(x):
+        if (value := _solved_for(f, x)) is not None:
             others, rest = formulas[:i] + formulas[i + 1 :], ranges[:j] + ranges[j + 1 :]
             with suppress(AnalyticError):
-                points = _eliminated([g.xreplace({x: value}) for g in others], rest)
+                points = _eliminated([formula(substitute(g, {x: value})) for g in others], rest)
                 for point in points:
                     known = {y: c for (y, _, _), c in zip(rest, point, strict=True)}
                     point.insert(j, substitute(value, known))
@@ -133,6 +131,14 @@ def _eliminated(formulas: list[Expr], ranges: list[Range]) -> list[Point]:
                     p for p in points if _is_within(p, ranges) and _is_defined(formulas, ranges, p)
                 ]
     raise Undecided("no unknown occurs linearly")
+
+
+def _solved_for(f: Expr, x: Expr) -> Expr | None:
+    """−b/a, if f is a·x + b and a is not zero wherever f is."""
+    terms = [term.as_independent(x, as_Add=False) for term in Add.make_args(f)]
+    a, b = (Add(*(c for c, rest in terms if rest == power)) for power in (x, 1))
+    is_linear = a != 0 and all(rest in (x, 1) for _, rest in terms)
+    return -b / a if is_linear and (a.is_Rational or (b.is_Rational and b != 0)) else None
 
 
 def _is_defined(formulas: list[Expr], ranges: list[Range], point: Point) -> bool:

@@ -83,3 +83,63 @@ def test_both_sides_must_be_defined():
 def test_an_unsettled_tail_is_named():
     with pytest.raises(Undecided, match="inf"):
         holds_on(sin(x) + sin(pi * x), "<", 2, [(x, 0, inf)])
+
+
+def verdict(statement):
+    return an.verify(statement)[0].verdict
+
+
+DRAW = "tree_game(poisson(x)).draw"
+#: The mean is negative for x between 0.36 and 0.38.
+BROKEN = "extinction(poisson((x - 0.37)^2 - 0.0001))"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "x^x + 1 > x^x for x in [-2, 0]",
+        "(-1)^x == (-1)^x for x in [0, 2]",
+        f"{BROKEN} + 1 > {BROKEN} for x in [-1, 2]",
+        f"(1 + {BROKEN})^2 == 1 + {BROKEN}*(2 + {BROKEN}) for x in [-1, 2]",
+    ],
+)
+def test_a_part_that_cancels_must_still_be_defined(statement):
+    assert verdict(statement) == "invalid"
+
+
+def test_a_positive_factor_does_not_hide_an_undefined_quantity():
+    assert verdict(f"exp({BROKEN}) > 0 for x in [-1, 2]") != "proved"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        f"{DRAW} >= 0 for x in [2, 4]",
+        f"{DRAW} >= 0 for x in [0, e]",
+        f"{DRAW} == 0 for x in [1, 2.5]",
+        f"tree_game(poisson(x)).first + tree_game(poisson(x)).p + {DRAW} == 1 for x in [0, 4]",
+        "extinction(poisson(x)) <= 1 for x in [0, 3]",
+        "log(x) <= x - 1 for x in [1, inf]",
+        "(1 + x)^y >= 1 + x*y for x in [0, 1], y in [1, 3]",
+        "1 - p + p*exp(t) <= exp(p*(exp(t) - 1)) for p in [0, 1], t in [0, 1]",
+        "max(x + y - 1, 0) <= x*y for x in [0, 1], y in [0, 1]",
+    ],
+)
+def test_sides_that_touch_along_a_stretch_or_a_face(statement):
+    assert verdict(statement) == "proved"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        # Draws begin at the mean e, which is passed only for x within 0.014 of 0.37.
+        "tree_game(poisson(2.72 - 9*(x - 0.37)^2)).draw == 0 for x in [0, 0.9]",
+        "sin(x)^2 + cos(x)^2 == 1 + 1e-1500 for x in [0.3, 1]",
+        "x*y*(sin(x) + sin(y) - 1e-12) >= 0 for x in [0, 1], y in [0, 1]",
+        "(1 - x)*y*(sin(1 - x) + sin(y) - 1e-12) >= 0 for x in [0, 1], y in [0, 1]",
+        "min(1, (x - 0.17)^2 + (y - 0.61)^2) >= 1e-9 for x in [0, 1], y in [0, 1]",
+        "min(1, 1e6*((x - 0.17)^2 + (y - 0.61)^2)) == 1 for x in [0, 1], y in [0, 1]",
+    ],
+)
+def test_a_failure_that_is_tiny_or_well_hidden(statement):
+    assert verdict(statement) == "refuted"

@@ -158,3 +158,27 @@ def test_systems():
     assert an.solve([x**2 - y, y], [x, -1, 1], [y, -1, 1]) == [0, 0]
     on_face = an.solve([x * y + sin(x), exp(y) - y - 2 + x], [x, 0, 0.5], [y, 0, 2])
     assert close(on_face, [0, mp.findroot(lambda t: mp.exp(t) - t - 2, 1)])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("subs(diff(max(x, 2*x, 1 + x), x), x, 0)", "1"),
+        ("subs(diff(min(x + 1, 2*x + 1, 3*x), x), x, 0)", "3"),
+        ("subs(diff(max(exp(sqrt(x)), 0), x), x, 1)", "e/2"),
+        ("subs(diff((x - 1)*abs(1 - x), x), x, 1)", "0"),
+        ("subs(diff(x*abs(x), x), x, -3)", "6"),
+        ("subs(mod(-x/2, x), x, 3)", "3/2"),
+        ("subs(mod(-x/2, x), x, -3)", "-3/2"),
+        ("roots(1/(cos(2*x) + lambert_w(x)), x, 1, 2)", "[]"),
+        ("solve([x*y - 1, x^2 - 8*y], [x, 0, inf], [y, 0, inf])", "[2, 1/2]"),
+        ("solve([sqrt(x) + y^2 - 3/4, x^2 + y^3 - 3/16], [x, 0, 0.3], [y, 0, 1])", "[1/4, 1/2]"),
+    ],
+)
+def test_kinks_poles_and_edges_with_exact_answers(text, expected):
+    assert an.evaluate(text) == an.evaluate(expected)
+
+
+def test_a_power_defined_only_at_whole_numbers_has_no_roots_between_them():
+    with pytest.raises(an.InvalidInput, match="not defined"):
+        an.evaluate("roots((x - 0.5)*exp((-1)^x), x, 0, 2)")
