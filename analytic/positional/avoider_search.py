@@ -39,6 +39,7 @@ class AvoiderSearch:
             return False
         layout = self.layout
         live = layout.live(sum(levels), free)
+        layout.budget.spend(40 + 2 * len(live))
         share = self.share[len(live)]
         if not any(levels[: share + 1]):  # she has too few elements to come
             return True
