@@ -34,6 +34,8 @@ def replacing(path: FilePath) -> Iterator[Path]:
     """A scratch file to write, which takes the place of `path` only if the block succeeds."""
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise InvalidInput(f"can't write to this {type(path).__name__}: give the name of a file")
+    if str(path).endswith(os.sep):
+        raise InvalidInput(f"can't write {path}: it names a directory")
     target = Path(path)
     try:
         if target.exists() and not target.is_file():  # a device or a pipe can't be replaced

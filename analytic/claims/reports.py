@@ -118,7 +118,7 @@ def _breakable(text: str) -> str:
 
 def _latex(verdicts: Iterable[Verdict], tally: Tally) -> Iterator[str]:
     for verdict in verdicts:
-        where, claim, finding = map(_breakable, _cells(verdict))
+        where, claim, finding = (_breakable(c.replace(" ~ ", " ≈ ")) for c in _cells(verdict))
         yield f"\\begin{{flushleft}}\n\\textbf{{{where}}} {claim}\\newline\n"
         yield f"\\emph{{{finding}}}\n\\end{{flushleft}}\n"
     yield f"\\begin{{flushleft}}\n{_breakable(str(tally))}\n\\end{{flushleft}}\n"

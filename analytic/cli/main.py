@@ -68,7 +68,6 @@ def _run(arguments: Sequence[str]) -> int:
     rest = [f" {a}" if a[:1] == "-" and a[:2] != "--" and a not in flags else a for a in rest]
     options = parser.parse_intermixed_args([a for a in rest if a != "--"])
     status: int = import_module(f"{__package__}.{command}").run(options)
-    sys.stdout.flush()
     return status
 
 
@@ -84,6 +83,25 @@ def main(arguments: Sequence[str] | None = None) -> int:
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
+        status = _status_of(arguments)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        status, message = 128 + signal.SIGINT, "interrupted\n"
+    except BrokenPipeError:
+        status, message = 141, ""
+    except OSError as error:
+        status, message = BAD_INPUT, f"error: can't write the results: {error.strerror or error}\n"
+    for stream, text in ((sys.stdout, ""), (sys.stderr, message)):
+        try:
+            print(text, end="", file=stream, flush=True)
+        except OSError:  # Python would try to flush it once more on its way out
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    return status
+
+
+def _status_of(arguments: Sequence[str]) -> int:
+    try:
         return _run(arguments)
     except SystemExit as ending:  # argparse has printed its help or its complaint
         return int(ending.code or 0)
@@ -93,14 +111,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return UNDECIDED if undecided else BAD_INPUT
     except RecursionError:
         complain("invalid", "the expression nests too deeply")
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        print("interrupted", file=sys.stderr)
-        return 128 + signal.SIGINT
-    except OSError as error:
-        # Python would try to flush stdout once more on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return 141
-        complain("invalid", f"can't write the results: {error.strerror or error}")
         return BAD_INPUT

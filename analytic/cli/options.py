@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 _ENDINGS = {".tex": "latex", ".md": "markdown", ".csv": "csv", ".json": "json", ".jsonl": "json"}
 _COUNTS = ("digits", "decimals")
-_HEAVY_DIGITS = 20_000
+# Starting a worker takes a moment, which a script minds more than a person does.
+_HEAVY_DIGITS, _HEAVY_DIGITS_ON_A_TERMINAL = 20_000, 2_000
 
 
 def add_digits(parser: ArgumentParser) -> None:
@@ -30,8 +31,9 @@ def add_digits(parser: ArgumentParser) -> None:
 
 
 def _file(name: str) -> str:
-    """Replacing /dev/stdout would destroy the file that the shell is appending to."""
-    return "-" if name == "/dev/stdout" else name
+    """The name after -o, without the space that hid a leading hyphen from argparse."""
+    # Replacing /dev/stdout would destroy the file that the shell is appending to.
+    return "-" if name == "/dev/stdout" else name[name.startswith(" -") :]
 
 
 def add_output(parser: ArgumentParser, formats: Sequence[str]) -> None:
@@ -105,7 +107,8 @@ def rounding_of(options: Namespace) -> Rounding:
 
 def is_heavy(options: Namespace) -> bool:
     """Whether so many digits are wanted that one call to flint would keep Ctrl-C waiting."""
-    return any((getattr(options, flag, None) or 0) >= _HEAVY_DIGITS for flag in _COUNTS)
+    least = _HEAVY_DIGITS_ON_A_TERMINAL if sys.stderr.isatty() else _HEAVY_DIGITS
+    return any((getattr(options, flag, None) or 0) >= least for flag in _COUNTS)
 
 
 def layout_of(options: Namespace) -> Layout:

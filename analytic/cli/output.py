@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ..errors import InvalidInput
@@ -30,7 +31,16 @@ def input_lines() -> Iterator[str]:
 
 def refuse_to_overwrite(output: str | None, inputs: Iterable[str]) -> None:
     """The files that are being checked are never changed."""
-    if output and os.path.realpath(output) in map(os.path.realpath, inputs):
+    if not output or not os.path.exists(output):
+        return
+    from ..claims.manuscripts import lines_of
+    from ..claims.sources import is_manuscript
+
+    files = set(inputs)
+    for path in filter(is_manuscript, map(Path, list(files))):
+        with suppress(InvalidInput):  # reading its claims will report this
+            files.update(line.file for line in lines_of(path))
+    if os.path.realpath(output) in map(os.path.realpath, files):
         raise InvalidInput(f"-o would overwrite {output}, which is being checked")
 
 

@@ -129,7 +129,13 @@ def _chain(node: Chain) -> str:
         else:
             if _name_called(last) in _BIG_OPERATORS:  # or it would reach over the next factor
                 text = _bracketed(text)
-            gap = r" \cdot " if right[0] in "0123456789.-" else "" if text.isdigit() else r"\,"
+            gap = (
+                r" \cdot "
+                if right[0] in "0123456789.-"
+                else ""
+                if text.lstrip("-").isdigit()
+                else r"\,"
+            )
             text += gap + right
         last = operand
     return text

@@ -100,6 +100,7 @@ def math_label(latex: str, otherwise: str) -> str:
 
 def text_label(text: str) -> str:
     """A user's label. As in Markdown, $…$ is a formula if it has no space just inside."""
+    text = text.encode(errors="replace").decode()  # an argument's stray bytes are no letters
     parts = re.split(r"\$([^\s$](?:[^$]*[^\s$\\])?)\$(?!\d)", " ".join(text.split()))
     return "".join(
         math_label(part, f"${part}$") if i % 2 else part.replace("$", r"\$")

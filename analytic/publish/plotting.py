@@ -79,10 +79,10 @@ def plot(
 
 def _expression_label(tree: Node) -> str:
     """An expression as mathematics if it is all in symbols, and otherwise as it was typed."""
-    from .figures import math_label
+    from .figures import math_label, text_label
 
     latex = typeset(tree)
-    return tree.text.replace("$", r"\$") if r"\text" in latex else math_label(latex, tree.text)
+    return text_label(tree.text) if r"\text" in latex else math_label(latex, tree.text)
 
 
 def _succeeded(results: Iterable[Result | AnalyticError]) -> Sequence[Result]:

@@ -8,6 +8,7 @@ from itertools import starmap
 
 from ..arguments import read_number, word
 from ..language.answers import Answer
+from ..language.typesetting import typeset_name
 from ..notation.escaping import latex_text, markdown_text
 from .cells import math, number_of, plain
 from .layout import Layout
@@ -78,7 +79,7 @@ def _equation(name: str | None, answer: Answer, group: bool) -> str | None:
     """The name, the closed form and the digits, for math mode; None if the answer is text."""
     if (value := math(answer, group)) is None:
         return None
-    sides = [rf"\text{{{latex_text(name)}}}"] if name else []
+    sides = [typeset_name(name)] if name else []
     if _closed_form(answer) and answer.latex and answer.latex != math(answer):
         sides.append(answer.latex)
     rounded = value != answer.latex and _is_rounded(answer)

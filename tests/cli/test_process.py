@@ -51,6 +51,27 @@ def test_eval_answers_each_line_before_it_reads_the_next():
             assert json.loads(process.stdout.readline())["value"] == str(n * n)
 
 
+@pytest.mark.parametrize("redirected", ["- <&-", "1 >&-", "unknown 2>&-", "unknown 2>/dev/full"])
+def test_a_stream_that_is_closed_or_full_is_status_2(redirected):
+    script = f'"$@" eval {redirected}'
+    done = subprocess.run(["sh", "-c", script, "sh", *COMMAND], capture_output=True, text=True)
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+
+
+def test_a_failed_run_into_a_named_pipe_ends(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with start("eval", "1", "unknown", "-o", pipe) as process:
+        assert pipe.read_text() == "1\n"
+        assert process.wait(60) == 2
+
+
+def test_a_file_that_the_manuscript_inputs_is_not_overwritten(run, tmp_path):
+    (tmp_path / "paper.tex").write_text("\\input{part}")
+    (part := tmp_path / "part.tex").write_text("3.14 % check: pi")
+    assert run("verify", tmp_path / "paper.tex", "-o", part).status == 2
+    assert part.read_text() == "3.14 % check: pi"
+
+
 def test_a_closed_pipe_ends_quietly():
     with start("table", "n", "--over", "n=1..1000000", "--format", "csv") as process:
         process.stdout.readline()

@@ -5,6 +5,12 @@ from multiprocessing import get_context
 import pytest
 
 from analytic import InvalidInput, table, verify
+from analytic.language.answers import Answer
+from analytic.language.journal import Journal
+from analytic.language.lines import Scope
+from analytic.language.questions import rounding_for
+from analytic.language.running import Runner
+from analytic.publish.tabulation import Plan
 
 LOGARITHMS = [["0", None], ["1", "0"]] + [
     [str(n), str(Context(prec=20).ln(n))] for n in range(2, 400)
@@ -27,6 +33,17 @@ def test_any_executor(make):
         assert logarithms(executor=executor) == LOGARITHMS
         report = verify("let a = 2\na^2 == 4\na == 3\n1 +", executor=executor)
     assert [verdict.verdict for verdict in report] == ["proved", "refuted", "invalid"]
+
+
+def test_a_journal_tells_apart_lists_that_have_one_label(tmp_path):
+    def first_item(let):
+        journal = Journal(tmp_path / "journal", Answer.revive, resume=True)
+        plan = Plan(["L[0]"], "L=a", Scope(let))
+        (row,) = plan.rows(rounding_for(5, None, "nearest"), False, Runner(journal=journal))
+        journal.close(keep=True)
+        return row[1].value
+
+    assert [first_item("a = [1]"), first_item("a = [2]")] == ["1", "2"]
 
 
 def test_a_dask_cluster(run):

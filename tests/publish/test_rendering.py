@@ -148,7 +148,7 @@ def test_only_rounded_values_are_approximate():
         r"\[ 3 - \sqrt{6} \approx 0.55051 \]",
         r"\[ \frac{1}{2} = 0.50 \]",
     ]
-    assert values([("n", number(3))], "markdown") == "$$\\text{n} = 3$$\n\n"
+    assert values([("n", number(3))], "markdown") == "$$n = 3$$\n\n"
 
 
 def test_macros():
