@@ -57,6 +57,8 @@ class FixedPoint(SimpleRoot):
         return ("least fixed point", self.map.definition)
 
     def _relations(self) -> list[Real]:
+        if _is_minute(self):
+            return []
         if not isinstance(self.map, Round):
             return super()._relations()
         image = Combination(self.map.inner, self, IMAGE)
@@ -107,7 +109,7 @@ class Combination(Real):
         return c + a * self._x + b * self._turn.at(self._x)  # type: ignore[no-any-return]
 
     def _relations(self) -> list[Real]:
-        if isinstance(self._x, Unsettled):  # algebra has had its turn
+        if isinstance(self._x, Unsettled) or _is_minute(self._x):  # algebra can do no more
             return []
         x, (c, a, b) = self._x, self._weights
         if not isinstance(x, FixedPoint):
@@ -141,9 +143,11 @@ class Iterate(Real):
         self._definition = ("iterate", turn.definition, x, count)
 
     def _enclose(self) -> arb:
-        ball = self._x.ball()
-        for _ in range(self._count):
+        ball, twice = self._x.ball(), Round(self._turn, self._turn)
+        if self._count % 2:
             ball = self._turn.value(ball)
+        for _ in range(self._count // 2):
+            ball = twice.value(ball)
         return ball
 
     def _closed_form(self) -> Expr | None:
@@ -187,6 +191,12 @@ def leaves(number: Real) -> list[Real]:
     """The number, and all that built-in functions make it of."""
     calls = number._parts() if isinstance(number, Applied) else []
     return [number, *(argument for call in calls for argument in call._arguments)]
+
+
+def _is_minute(x: Real) -> bool:
+    """Whether it is too small for sympy, which works with as many bits as two terms differ by."""
+    with working(64):
+        return 0 < x.ball() < arb((1, -(2**14)))
 
 
 def _holds_chance(number: Real) -> bool:

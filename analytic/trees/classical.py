@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import exp
+from math import exp, factorial
 from typing import TYPE_CHECKING
 
 from flint import arb, arb_series, fmpq, fmpq_poly
@@ -11,7 +11,7 @@ from flint import arb, arb_series, fmpq, fmpq_poly
 from ..arguments import integer
 from ..errors import InvalidInput
 from ..reals.jets import enclose
-from ..reals.number import Number, Rational, is_open
+from ..reals.number import Number, Rational, Real, is_open
 from ..reals.operations import ONE
 from .laws import Judge, Law, Value, parameter
 
@@ -84,6 +84,14 @@ class Poisson(Law):
     def _is_log_concave(self, k: int) -> bool:
         return True
 
+    def _flip(self, k: int) -> Real | None:
+        # With y = λα, αg′(α)/g(α) = −1 is an equation for y alone, and then g′(α) = −1 fixes λ.
+        from ..reals import functions
+        from .families.queries import blocking_root
+
+        y, mean = blocking_root(k), self._parameters[0]
+        return y / mean if mean == factorial(k - 1) * functions.exp(y) / y ** (k - 1) else None
+
     def _rough(self, k: int) -> Callable[[float], tuple[float, float]] | None:
         mean = float(self._parameters[0].ball())
         if k > 100 or not mean < 600:
@@ -140,6 +148,12 @@ class Binomial(Law):
     def _is_log_concave(self, k: int) -> bool:
         n = self._parameters[0]
         return not is_open(n) and bool(n._rational >= max(k, 2))
+
+    def _flip(self, k: int) -> Real | None:
+        # For g = (1 − tx)ⁿ, αg′(α)/g(α) = −1 means tα = 1/(n + 1).
+        n, t = self._parameters
+        alpha = 1 / (t * (n + 1))
+        return alpha if k == 1 and alpha == (n / (n + 1)) ** n else None
 
 
 class NegativeBinomial(Law):

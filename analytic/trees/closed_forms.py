@@ -7,7 +7,7 @@ from sympy import Expr
 from ..reals.algebraic import MAX_SHOWN_DEGREE
 from ..reals.effort import bounded
 from ..reals.formulas import substitute
-from ..reals.functions import exp, lambert_w
+from ..reals.functions import exp, lambert_w, log
 from ..reals.number import Real, real
 from ..reals.operations import ZERO
 from ..reals.precision import working
@@ -52,16 +52,22 @@ def equations(function: Map) -> list[Expr]:
 
 
 def by_lambert(function: Map) -> Real | None:
-    """The least fixed point of A + B·e^(rx), if the map is that: A − W(−rB·e^(rA))/r."""
+    """The least fixed point of A + B·e^(rx), if the map is that: A − W(−rB·e^(rA))/r.
+
+    A further term Cx, with C < 1, only divides A and B by 1 − C.
+    """
     formula = sympy.powsimp(function.formula(), combine="exp")
     powers = _exponentials(formula)
     if len(powers) != 1 or (rate := _rate(powers[0])).has(Y):
         return None
     linear = formula.xreplace({powers[0]: _Z})
-    if linear.has(Y) or linear.diff(_Z).has(_Z):
+    if any(linear.diff(variable).has(Y, _Z) for variable in (Y, _Z)):
         return None
-    r, slope = substitute(rate, {}), function.at(ZERO, 1)
-    shift = substitute(linear, {_Z: 0})
+    r, drift = substitute(rate, {}), substitute(linear.diff(Y), {})
+    if not drift < 1:
+        return None
+    slope = (function.at(ZERO, 1) - drift) / (1 - drift)
+    shift = substitute(linear, {_Z: 0, Y: 0}) / (1 - drift)
     return shift - lambert_w(-slope * exp(r * shift)) / r  # type: ignore[no-any-return]
 
 
@@ -97,8 +103,11 @@ def _critical_points(g: Expr, suspect: arb) -> list[Real]:
     scale = substitute(rate, {})
     with working(_BITS):
         point = {_Z: suspect * scale.ball()}
+    # If g′(x) = g′(0)e^(−rx), a logarithm solves g′(x) = −1.
+    is_exponential = bool(rates) and not (g.diff(Y, 2) / g.diff(Y)).has(Y)
+    found = [log(-substitute(g.diff(Y), {Y: 0})) / scale] if is_exponential else []
     # In x·g′(x)/g(x) = −1, a lone power or exponential cancels.
     for zeros in ([Y * g.diff(Y) / g + 1], [g - Y, g.diff(Y) + 1]):
         if roots := System([zero.xreplace({Y: _Z / rate}) for zero in zeros], point).solutions():
-            return [root / scale for root in roots]
-    return []
+            return [root / scale for root in roots] + found
+    return found

@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from functools import lru_cache
-from math import factorial, inf
+from math import factorial
 
 import sympy
-from sympy import Expr, S
+from sympy import Expr
 
 from ..arguments import brief
 from ..errors import InvalidInput, Undecided
 from ..reals.effort import bounded
 from ..reals.formulas import formula, substitute
 from ..reals.identities import vanishes
+from .germs import limit_by_expansion
 from .laws import Law, Value
 
 #: The variables of stored formulas. No user's symbol can have these names.
@@ -29,15 +30,10 @@ def limit(expression: Expr, variable: Expr, end: int) -> Value:
         return substitute(expression, {variable: end})
     except InvalidInput:
         pass
-    gap = sympy.Dummy(positive=True)
-    near = {variable: 1 - gap if end else gap}
-    found = bounded(lambda: sympy.limit(expression.xreplace(near), gap, 0, "+"))
-    if found in (S.Infinity, S.NegativeInfinity):
-        return inf if found > 0 else -inf
-    if found is None or found.has(sympy.Limit, sympy.AccumBounds, S.Infinity, S.NaN, gap):
+    if (found := bounded(lambda: limit_by_expansion(expression, variable, end))) is None:
         shown = brief(expression.xreplace({variable: sympy.Symbol("x")}))
         raise Undecided(f"can't find the limit of {shown} at {end}")
-    return substitute(found, {})
+    return found
 
 
 def reflected(f: Expr) -> Expr:
@@ -72,7 +68,7 @@ def game_map(law: Law, blocking: int, misere: bool) -> Expr:
 
     found = bounded(build, 5_000_000)
     if found is None:
-        raise Undecided(f"the formula for {brief(law)} with blocking={blocking} is too long")
+        raise Undecided(f"can't write out the map of {brief(law)} with blocking={blocking}")
     return found
 
 

@@ -12,23 +12,28 @@ from sympy import Expr
 
 from ..arguments import brief
 from ..errors import InvalidInput, Undecided
-from ..reals.atoms import Constant
+from ..reals.atoms import Constant, Quantity
 from ..reals.effort import bounded
-from ..reals.formulas import formula, substitute
+from ..reals.formulas import build, formula, substitute
 from ..reals.jets import enclose, variable
 from ..reals.number import Number, Real, is_open
-from ..reals.precision import working
+from ..reals.precision import NAN, working
 from ..reals.programs import Program
 from .expansions import X, Y, is_always_one, limit, reflected
-from .finite import MAX_PROBABILITIES, Listed
+from .finite import MAX_PROBABILITIES, Listed, Uniform
+from .germs import ROUGH
 from .laws import Judge, Law, Value, fresh_symbol
 from .positivity import is_power_series_of_chances
+from .quotients import as_quotient, cancelled, reach, uniform_size
 
-#: Where its shape proves nothing, this many coefficients of a formula are checked.
+#: Where its shape proves nothing, this many coefficients are checked past a formula's own powers.
 CHECKED_COEFFICIENTS = 200
+#: The greatest power, or rate of an exponential, that such a formula may hold.
+MAX_UNPROVED_POWER = 2000
+#: Such a formula also has this many derivatives checked at x = 1 − 2⁻ⁿ, for n below `_CLOSEST`.
+_ORDERS, _CLOSEST = 16, 40
 _MOST_BOXES = 2000
 _DEEPEST_ZERO = 8
-_ROUGH = (sympy.Abs, sympy.floor, sympy.ceiling, sympy.Mod, sympy.Min, sympy.Max)
 
 
 class Expanded(Listed):
@@ -55,24 +60,31 @@ class Written(Law):
     def __init__(self, f: Expr) -> None:
         super().__init__(*sorted(f.free_symbols - {X}, key=str))
         self._f, self._program = f, Program(reflected(f), Y, *self._parameters)
+        self._reach = reach(f)
+        self._mean: Value = None
         self._rising: set[int] = set()
         #: Sets of inequalities in the free symbols, each enough to make it a law.
         self._proofs: list[set[tuple[Expr, bool]]] = []
         total = limit(f, X, 1)
-        if is_open(total):  # in 1 − (1 − x)^a, the exponent of a law is positive
-            total = total.replace(
-                lambda part: part.is_Pow and part.base == 0, lambda _: sympy.S.Zero
-            )
+        #: In 1 − (1 − x)^a, the value at 1 is right only where the exponent is positive.
+        self._exponents: list[Expr] = []
+        if is_open(total):
+            zeros = [power for power in total.atoms(sympy.Pow) if power.base == 0]
+            self._exponents = [power.exp for power in zeros]
+            total = total.xreplace(dict.fromkeys(zeros, sympy.S.Zero))
         if not (is_always_one(total) if hasattr(total, "is_Add") else total == 1):
             raise InvalidInput(f"pgf: the value at x = 1 must be 1, not {brief(total)}")
         self._removable = self._find_removable()
         self._is_genuine = not self.free_symbols and is_power_series_of_chances(f, _is_proved)
         if not (self._is_genuine or self.free_symbols):
             self._check_coefficients()
+            self._check_derivatives()
 
     @property
     def mean(self) -> Value:
-        return limit(self._f.diff(X), X, 1)
+        if self._mean is None:
+            self._mean = limit(self._f.diff(X), X, 1)
+        return self._mean
 
     def generating(self, x: Expr) -> Expr:
         return self._f.xreplace({X: x})
@@ -96,6 +108,11 @@ class Written(Law):
                 )
                 quotient = enclose("divide", top, bottom)
                 terms = [_tighter(term, quotient[j]) for j, term in enumerate(terms)]
+        if y.is_zero() and self._is_genuine and not terms[1].is_finite():
+            # f may be singular at 1, and still have a slope there from the left.
+            with suppress(Undecided):
+                if isinstance(mean := self.mean, Real):
+                    return [arb(1), mean.ball(), *[NAN] * (length - 2)]
         return [-term if j % 2 else term for j, term in enumerate(terms)]
 
     def _find_removable(self) -> list[tuple[int, int, list[Program]]]:
@@ -115,8 +132,12 @@ class Written(Law):
         return found
 
     def _check_coefficients(self) -> None:
-        with working(4 * CHECKED_COEFFICIENTS):
-            terms, total = self._taylor(arb(1), CHECKED_COEFFICIENTS, ()), arb(0)
+        # A part with a factor of 2⁻ⁿ needs n more bits to be seen, and may take n terms to show.
+        sizes = [max(abs(n.p), n.q).bit_length() for n in self._f.atoms(sympy.Rational)]
+        bits = max(sizes, default=0)
+        length = CHECKED_COEFFICIENTS + min(self._reach + bits, MAX_UNPROVED_POWER)
+        with working(2 * length + 400 + min(2 * bits, 10**4)):
+            terms, total = self._taylor(arb(1), length, ()), arb(0)
             for j, term in enumerate(terms):
                 if term < 0:
                     shown = term.str(6, radius=False)
@@ -126,7 +147,24 @@ class Written(Law):
         if not total.is_finite():
             if any(limit(self._f.diff(X, j), X, 0) in (inf, -inf) for j in range(4)):
                 raise InvalidInput("pgf: the formula has no power series at x = 0")
-            raise Undecided("pgf: can't expand the formula at x = 0; try writing it another way")
+            raise Undecided(
+                "pgf: can't expand the formula at x = 0; try writing it another way, with any "
+                "infinite sum or integral in closed form"
+            )
+        if self._reach > MAX_UNPROVED_POWER:
+            raise Undecided(
+                "pgf: can't prove that no chance is negative, and it has powers or rates past "
+                f"{MAX_UNPROVED_POWER:,}; write it as a sum or product of generating functions"
+            )
+
+    def _check_derivatives(self) -> None:
+        """Look for late negative coefficients: near x = 1 − 1/n, those near the n-th weigh most."""
+        with working(256):
+            for halvings in range(1, _CLOSEST):
+                y = arb((1, -halvings))
+                for order, term in enumerate(self._taylor(y, _ORDERS, ())):
+                    if term < 0:
+                        raise _negative(order, y)
 
     def _require_rising(self, order: int) -> None:
         if self._is_genuine or order in self._rising:
@@ -153,10 +191,7 @@ class Written(Law):
                 continue
             centre = self._taylor(box.mid(), order + 1, balls)[order]
             if centre < 0 and not balls:
-                raise InvalidInput(
-                    f"pgf: the formula is no generating function, since its derivative {order} "
-                    f"is negative at x = {(1 - box.mid()).str(6, radius=False)}"
-                )
+                raise _negative(order, box.mid())
             if not centre > (order + 1) * abs(terms[order + 1]) * box.rad():
                 middle = ((low + high) / 2).mid()
                 boxes += [(low, middle), (middle, high)]
@@ -169,6 +204,8 @@ class Written(Law):
         return bool(bounded(lambda: limit(self._f.diff(X, j), X, 0) >= 0))
 
     def _admits(self, judge: Judge, balls: Sequence[arb], order: int) -> bool:
+        if not all(judge(exponent, True) for exponent in self._exponents):
+            return False
         if any(all(judge(*premise) for premise in proof) for proof in self._proofs):
             return True
         premises = []
@@ -181,7 +218,9 @@ class Written(Law):
         if is_power_series_of_chances(self._f, noting):
             self._proofs.append(set(premises))
             return True
-        terms = self._taylor(arb(1), CHECKED_COEFFICIENTS, balls)
+        if self._reach > MAX_UNPROVED_POWER:
+            return False
+        terms = self._taylor(arb(1), self._reach + CHECKED_COEFFICIENTS, balls)
         return not any(term < 0 for term in terms) and self._rises(order, balls, 100)
 
     def _numbers(self) -> Iterable[Real]:
@@ -197,6 +236,13 @@ class Written(Law):
         return super()._call([self._f.xreplace({X: fresh_symbol("xzsu", taken), **names})])
 
 
+def _negative(order: int, y: arb) -> InvalidInput:
+    return InvalidInput(
+        f"pgf: the formula is no generating function, since its derivative {order} is negative "
+        f"at x = 1 - {y.str(6, radius=False)}"
+    )
+
+
 def _is_proved(quantity: Expr, strict: bool) -> bool:
     return bool(substitute(quantity, {}).sign() >= strict)
 
@@ -210,56 +256,30 @@ def _tighter(x: arb, y: arb) -> arb:
     return y if not x.is_finite() or y.rad() < x.rad() else x
 
 
-def _quotient(node: Expr) -> tuple[fmpq_poly, fmpq_poly] | None:
-    """A quotient of rational polynomials of moderate size that equals the formula, if any."""
-    top, bottom = fmpq_poly([0, 1] if node == X else int(node.is_Mul)), fmpq_poly(1)
-    if node.is_Rational:
-        return fmpq_poly([node.p], node.q), bottom
-    if node.is_Pow and node.exp.is_Integer and (base := _quotient(node.base)):
-        n = abs(int(node.exp))
-        degree = n * max(1, *(side.degree() for side in base))
-        bits = n * max(side.numer().height_bits() + side.denom().bit_length() for side in base)
-        if degree > MAX_PROBABILITIES or (degree * bits > 10**7 and node.base != X):
-            return None
-        return (base[0] ** n, base[1] ** n) if node.exp > 0 else (base[1] ** n, base[0] ** n)
-    if not (node.is_Add or node.is_Mul or node == X):
-        return None
-    for part in map(_quotient, node.args):
-        if part is None or max(top.degree(), bottom.degree()) > MAX_PROBABILITIES:
-            return None
-        top = top * part[0] if node.is_Mul else top * part[1] + part[0] * bottom
-        bottom *= part[1]
-    return top, bottom
+def _spelled_out(call: Quantity) -> Expr:
+    """The derivative of Li_s(u) as Li_(s−1)(u)/u, which is right in a law, where 0/0 is a limit."""
+    from ..reals.solving.derivatives import Partial
+
+    rule = call.rule
+    if isinstance(rule, Partial) and isinstance(rule.body, sympy.polylog):
+        s, u = rule.body.xreplace(dict(zip(rule.variables, call.args, strict=True))).args
+        if rule.variables[rule.index] == rule.body.args[1] and u.has(X):
+            return build("polylog", [s - 1, u]) / u
+    return call
 
 
 def law_of(f: Expr) -> Law:
     """The law whose generating function is f, a formula in X."""
-    if rough := [part for part in f.atoms(*_ROUGH) if part.has(X)]:
+    f = f.xreplace({call: _spelled_out(call) for call in f.atoms(Quantity)})
+    if rough := [part for part in f.atoms(*ROUGH) if part.has(X)]:
         shown = brief(rough[0].xreplace({X: sympy.Symbol("x")}))
         raise InvalidInput(f"pgf: a generating function is a power series, so leave out {shown}")
-    if (quotient := _quotient(f)) is not None:
+    if (quotient := as_quotient(f)) is not None:
         if quotient[1].is_zero():
             raise InvalidInput("pgf: division by zero")
         polynomial, remainder = divmod(quotient[0], quotient[1])
         if remainder.is_zero() and polynomial.degree() < MAX_PROBABILITIES:
             return Expanded(f, polynomial)
-    return Written(_cancelled(f))
-
-
-def _cancelled(node: Expr) -> Expr:
-    """The formula with its quotients of rational polynomials in lowest terms."""
-    if not node.has(X) or node == X:
-        return node
-    fractions, others = sympy.sift(
-        sympy.Mul.make_args(node), lambda factor: _quotient(factor) is not None, binary=True
-    )
-    if (quotient := _quotient(sympy.Mul(*fractions))) is None or not quotient[1]:
-        return node
-    if (common := quotient[0].gcd(quotient[1])).degree() > 0:
-        top, bottom = (
-            sympy.Add(*(formula(c) * X**j for j, c in enumerate((side // common).coeffs())))
-            for side in quotient
-        )
-        return sympy.Mul(top, 1 / bottom, *map(_cancelled, others))
-    parts = tuple(map(_cancelled, node.args))
-    return node if parts == node.args else node.func(*parts)
+    if (size := uniform_size(f)) is not None:
+        return Uniform(size)
+    return Written(cancelled(f))

@@ -17,7 +17,7 @@ def pgf(formula: Expr) -> Law:
     """The law whose generating function is this formula in x.
 
     The value at 1 must be 1; a 0/0 there or at 0 stands for its limit. That no coefficient is
-    negative is proved from the formula's shape where possible. Otherwise the first 200 are
+    negative is proved from the formula's shape where possible. Otherwise 200 or more are
     checked, and a game proves the monotonicity that it needs or is undecided.
 
     >>> x = symbol("x")

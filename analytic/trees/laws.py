@@ -131,6 +131,10 @@ class Law(Displayed):
         """g and g′ in floats, for guessing. Only a law that `_is_log_concave` may offer them."""
         return None
 
+    def _flip(self, k: int) -> Real | None:
+        """α, if a theorem shows that g′(α) = −1 exactly. For laws that `_is_log_concave`."""
+        return None
+
     def _is_falling(self) -> bool:
         """Whether a₀ ≥ a₁ ≥ a₂ ≥ … is known."""
         return False

@@ -74,7 +74,9 @@ class Map(ABC):
 
         derivative = self.formula().diff(Y, order)
         if x._rational in (0, 1):
-            return limit(derivative, Y, int(x))  # type: ignore[no-any-return]
+            if not isinstance(value := limit(derivative, Y, int(x)), Real):
+                raise Undecided(f"a derivative of the game's map is infinite at {x}")
+            return value
         return substitute(derivative, {Y: x})  # type: ignore[no-any-return]
 
 
@@ -172,6 +174,9 @@ class Turn(LawMap):
         super().__init__(law, balls)
         self.k, self.misere = k, misere
         self._head: tuple[int, list[arb]] = (0, [])
+        most = None if law.free_symbols else law._most()
+        #: Whether every edge can always be blocked, so that g = 1.
+        self._is_blocked = most is not None and most < k
 
     @property
     def definition(self) -> tuple[object, ...]:  # type: ignore[override]
@@ -188,7 +193,7 @@ class Turn(LawMap):
         return arb_poly(self._head[1])
 
     def _direct(self, x: arb) -> arb:
-        if x.is_zero():
+        if x.is_zero() or self._is_blocked:
             image = _ONE
         else:
             terms = self.law._taylor(x, self.k, self._parameters())
@@ -199,6 +204,9 @@ class Turn(LawMap):
 
     def taylor(self, x: arb, length: int) -> list[arb]:
         k = self.k
+        if self._is_blocked and self.misere and x.is_finite():  # m = 1 − f
+            rising = self._coefficients(1 - x, length)
+            return [self.value(x), *(-term for term in rising[1:])]
         terms = self._coefficients(x, k + length - 1)
         if k == 1:
             for j in range(1, length, 2):
@@ -264,11 +272,21 @@ class Round(Map):
         return self.inner.terms()
 
     def value(self, x: arb) -> arb:
-        return self.outer.value(self.inner.value(x))
+        y = self.inner.value(x)
+        return self._sharpened(x, y, self.outer.value(y))
+
+    def _sharpened(self, x: arb, y: arb, image: arb) -> arb:
+        """The image of y = inner(x), also when y is too near 1 for the precision to show."""
+        if not (self.outer.misere and 1 - y < arb((1, -(ctx.prec // 2)))):
+            return image
+        # m(1) = 0, so by the mean value theorem m(y) = −(1 − y)m′(ξ).
+        other = -self.inner.complement(x) * self.outer.taylor(y.union(_ONE), 2)[1]
+        return other if other.is_finite() and other.rad() < image.rad() else image
 
     def taylor(self, x: arb, length: int) -> list[arb]:
         inner = self.inner.taylor(x, length)
         outer = self.outer.taylor(inner[0], length)
+        outer[0] = self._sharpened(x, inner[0], outer[0])
         if length == 2:
             return [outer[0], outer[1] * inner[1]]
         first, second = arb_series(inner, prec=length), arb_series(outer, prec=length)

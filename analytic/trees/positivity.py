@@ -7,6 +7,7 @@ at least 0, −1 if they are at most 0, and 0 if it is constant.
 
 from contextlib import suppress
 from functools import lru_cache
+from itertools import permutations
 from math import prod
 
 import sympy
@@ -16,10 +17,22 @@ from ..errors import AnalyticError
 from ..reals.formulas import formula
 from .expansions import X, limit
 from .laws import Judge
+from .quotients import revealed
 
 _MOST_DERIVATIVES = 3
 #: Functions with no negative coefficient, and a point up to which their series converge.
 _RADII = {sympy.sinh: None, sympy.cosh: None, sympy.asin: S.One, sympy.tan: S.Pi / 2}
+#: These are analytic on the whole real line.
+_ENTIRE = (
+    sympy.exp,
+    sympy.sin,
+    sympy.cos,
+    sympy.sinh,
+    sympy.cosh,
+    sympy.tanh,
+    sympy.atan,
+    sympy.erf,
+)
 
 
 class _UnprovedError(Exception):
@@ -33,7 +46,8 @@ def is_power_series_of_chances(f: Expr, judge: Judge) -> bool:
     terms = sympy.Add.make_args(f)
     exponents = [S(term.as_powers_dict().get(X, 0)) for term in terms]
     shift = max(0, *(-int(n) if n.is_Integer else 0 for n in exponents))
-    derivative, proved = sympy.Add(*(term * X**shift for term in terms)), False
+    shifted = sympy.Add(*(term * X**shift for term in terms))
+    derivative, proved = shifted, False
     for order in range(_MOST_DERIVATIVES + 1):
         try:
             start = _end(derivative, 0)
@@ -42,7 +56,10 @@ def is_power_series_of_chances(f: Expr, judge: Judge) -> bool:
         except (_UnprovedError, AnalyticError):
             return False
         with suppress(_UnprovedError, AnalyticError):
-            proved = proved or _Shapes(judge).trend(derivative) >= 0
+            if not proved and (shapes := _Shapes(judge)).trend(derivative) >= 0:
+                if order:  # a derivative's formula doesn't show the jumps of atan(1/u) or √(u²)/u
+                    shapes.require_analytic(shifted)
+                proved = True
         if proved and order + 1 >= shift:
             return True
         derivative = derivative.diff(X)
@@ -93,6 +110,29 @@ class _Shapes:
         self._require(_end(node, 0), strict=True)
         self._require(_end(node, 1))
 
+    def require_analytic(self, node: Expr) -> None:
+        """Require that every part of it is analytic on (0, 1)."""
+        if node == X or not node.has(X):
+            return
+        is_power = node.is_Pow and not node.exp.has(X)
+        is_polynomial = (
+            node.is_Add or node.is_Mul or (is_power and node.exp.is_Integer and node.exp > 0)
+        )
+        if is_polynomial or isinstance(node, _ENTIRE):
+            for part in node.args:
+                self.require_analytic(part)
+        elif is_power or isinstance(node, sympy.log):
+            # A monotone base has no zero inside if its ends have one sign, and are not both 0.
+            self.trend(base := node.args[0])
+            is_whole = is_power and node.exp.is_Integer
+            side = -1 if is_whole and not self._judge(_end(base, 0) + _end(base, 1), False) else 1
+            start, finish = (side * _end(base, end) for end in (0, 1))
+            self._require(start)
+            self._require(finish)
+            self._require(start + finish, strict=True)
+        else:
+            self.trend(node)
+
     def trend(self, node: Expr) -> int:
         if node == X or not node.has(X):
             return int(node == X)
@@ -102,7 +142,7 @@ class _Shapes:
                 return trends.pop()
         elif node.is_Mul:
             varying, fixed = sympy.sift(node.args, lambda factor: factor.has(X), binary=True)
-            rest = self.trend(*varying) if len(varying) == 1 else prod(map(self._whole, varying))
+            rest = self.trend(*varying) if len(varying) == 1 else self._product(varying)
             return self._sign(sympy.Mul(*fixed)) * rest
         elif node.is_Pow or isinstance(node, sympy.exp):
             return self._power(*node.as_base_exp())
@@ -120,6 +160,31 @@ class _Shapes:
             return 1
         raise _UnprovedError
 
+    def _product(self, factors: list[Expr]) -> int:
+        """The sign that all the coefficients of a product share."""
+        for top, bottom in permutations(factors, 2):
+            (u, n), (line, m) = top.as_base_exp(), bottom.as_base_exp()
+            if n.is_Integer and n == -m > 0 and not line.diff(X).has(X) and line.is_polynomial(X):
+                with suppress(_UnprovedError):
+                    sign = self._partial_sums(u, line) ** int(n % 2)
+                    return sign * self._product([f for f in factors if f not in (top, bottom)])  # type: ignore[no-any-return]
+        return prod(map(self._whole, factors))
+
+    def _partial_sums(self, u: Expr, line: Expr) -> int:
+        """The sign that all the coefficients of u/line share, as in (1 − xⁿ)/(1 − x).
+
+        If the line vanishes at r, they are the partial sums of u(r), times powers of r.
+        """
+        slope, trend = line.diff(X), self.trend(u)
+        side = self._sign(slope)
+        self._require(side * slope, strict=True)
+        root = sympy.expand_mul(-_end(line, 0) / slope)
+        if root != 1 and not u.is_polynomial(X):
+            raise _UnprovedError
+        self._require(root - 1)
+        self._require(-trend * _end(u.xreplace({X: root * X}), 1))
+        return trend * side
+
     def _power(self, base: Expr, exponent: Expr) -> int:
         if not base.has(X):
             self._require(base, strict=True)
@@ -127,6 +192,7 @@ class _Shapes:
             return 1
         if exponent.has(X):
             raise _UnprovedError
+        exponent = revealed(exponent)
         factor, rest = base.as_independent(X, as_Add=False)
         if rest.is_Pow and not (exponent.is_Integer or rest.exp.has(X)):
             self._require(factor, strict=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from flint import arb
@@ -14,7 +15,7 @@ from ..reals.operations import ONE, ZERO
 from ..reals.precision import ends, working
 from .chances import IMAGE, FixedPoint, Unsettled, combined
 from .laws import Law
-from .location import GameSearch, Search, guessed
+from .location import GameSearch, Search, guessed, has_negative_schwarzian
 from .maps import Map, Round, Turn
 
 #: The precisions, in bits, at which a fixed point is sought, and the boxes that a sweep may use.
@@ -68,6 +69,8 @@ def least_fixed_point(search: Search) -> Least:
             if turn is None and location.low == 1:
                 return Least(ONE, False, location.reason)
             return Least(FixedPoint(location), location.map is turn, location.reason)
+        if bits == _BITS_BEFORE_ALGEBRA and turn is not None and (alpha := _flip(turn)) is not None:
+            return Least(alpha, True, "critical")
         for candidate in _candidates(search.map, turn, suspect, bits):
             try:
                 if (found := _confirmed(search, turn, candidate, bits)) is not None:
@@ -75,6 +78,14 @@ def least_fixed_point(search: Search) -> Least:
             except AnalyticError:
                 continue
     return Least(Unsettled(search), False, "unsettled")
+
+
+def _flip(turn: Turn) -> Real | None:
+    """α, if the law knows that it is a triple fixed point of g∘g, and so the only one."""
+    if has_negative_schwarzian(turn) and not turn.misere:
+        with suppress(AnalyticError):
+            return turn.law._flip(turn.k)
+    return None
 
 
 def _candidates(rising: Map, turn: Turn | None, suspect: arb, bits: int) -> Iterator[Real]:

@@ -89,7 +89,8 @@ class Sweep:
         terms[1] -= 1
         remainder = self.map.taylor(box, order + 1)[order]
         if not remainder.is_finite():
-            return terms, arb(0, "inf"), arb(0, "inf")
+            slopes = self.map.taylor(box, 2)[1] - 1  # up to a singularity, this may still exist
+            return terms, arb(0, "inf"), slopes if slopes < 0 else arb(0, "inf")
         # Lagrange's remainder for F′ is `order` times the same coefficient, at another point.
         model, offset = arb_poly([*terms, remainder]), arb(0, box.rad())
         return terms, model(offset), model.derivative()(offset)

@@ -78,6 +78,11 @@ FORMS = [
     ("escape_game(binary(3/2^(5/3))).moving_second", "2/3"),
     ("escape_game(poisson(3)).moving_first", "0"),
     ("escape_game(binary(1)).moving_second", "1"),
+    ("escape_game(pgf(x + (1 - x)^1.5/1.5)).moving_first", "0"),
+    ("tree_game(binomial(1000, 1001^999/1000^1000)).draw", "0"),
+    ("tree_game(poisson(19!*exp(blocking_root(20))/blocking_root(20)^19), blocking=20).draw", "0"),
+    ("tree_game(poisson(root(log(t) - 1 + t*exp(-t), t, 2, 3)), misere=true).draw", "0"),
+    ("extinction(pgf((exp(2(x - 1)) + x)/2))", "-lambert_w(-2/e^2)/2"),
     ("extinction(binary(3/4))", "1/3"),
     ("extinction(pmf([0, 1]))", "0"),
     ("extinction(pgf(x + (1 - x)^(3/2)/(3/2)))", "1"),
@@ -140,6 +145,24 @@ def test_a_large_uniform_law(k):
     # x·g(x) is k/N but for a term near e^(−√(kN)).
     assert tree_game(uniform(10**6), k).second.digits(30) == (real(k) ** 0.5 / 1000).digits(30)
     assert tree_game(uniform(1000), k).draw == 0
+
+
+def test_misere_chances_far_below_the_precision():
+    # 1 − q = e^(−λ) and p = e^(−λ)(e^(λ(1 − q)) − 1), each but for a tiny relative error.
+    game, expected = tree_game(poisson(10**6), misere=True), 10**6 * exp(-2 * 10**6)
+    assert game.p.digits(30) == game.within(5).p.digits(30) == expected.digits(30)
+    assert game.draw.exact is None
+
+
+def test_misere_play_when_every_edge_can_be_blocked():
+    # m = 1 − f, and f(x) = 1/(N(1 − x)) but for a term in x^N.
+    p = mpmath.findroot(lambda x: 1 - (1 - x**1000) / (1000 * (1 - x)) - x, (0.96, 0.97))
+    assert float(tree_game(uniform(1000), 2000, misere=True).p) == pytest.approx(p, rel=1e-12)
+
+
+def test_an_infinite_slope_at_the_end_is_no_crash():
+    with pytest.raises(Undecided, match="infinite"):
+        evaluate("escape_game(pgf(1/2 + x*(1 - sqrt(1 - x))/2))")._round().at(real(1), 1)
 
 
 def test_many_digits():

@@ -5,6 +5,8 @@ import pytest
 import sympy
 
 from analytic import InvalidInput, Undecided, evaluate, poisson, real, symbol, tree_game
+from analytic.reals.formulas import substitute
+from analytic.trees.expansions import limit
 
 NAMED = [
     ("poisson(3.3)", "exp(3.3(x - 1))", "3.3"),
@@ -86,9 +88,100 @@ def test_bad_laws(text, message):
     assert str(caught.value).startswith(message)
 
 
-def test_a_late_negative_coefficient_gives_no_answer_if_it_breaks_monotonicity():
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "2/(3 - x) + (1 - x)*x^300",
+        "2/(3 - x) + 1e-100*(1 - x)*x^300",
+        "2/(3 - x) + 1e-9*(1 - x)*x^30000",
+        "2/(3 - x) + 1e-100*(1 - x)/(1 + x)",
+        "2/(3 - x) + 1e-50*(exp(400(x - 1)) - exp(500(x - 1)))",
+        "cosh(x)/cosh(1) + 1e-400*(x^2 - x^3)",
+        "(1 + x)/2 + (1 - x)^2*x^3/(1001 - 1000x)^200",
+        "1/2 + 0.6x^20000 - 0.1x^30000",
+        "(1 + x)/2 + (1 - sqrt((x - 1/3)^2)/(x - 1/3))/8",  # a step, which no derivative shows
+        "(x^20000 - 2x^30000 + x^40000)/(1 - x) + (1 + x)/2",
+    ],
+)
+def test_a_late_tiny_or_hidden_flaw_gives_no_digits(formula):
+    with pytest.raises((InvalidInput, Undecided), match=r"^pgf: "):
+        evaluate(f"tree_game(pgf({formula})).p")
+
+
+def test_a_game_needs_its_map_proved_monotone():
+    # The pole at 1/3 is too faint for any of the coefficients that are checked.
     with pytest.raises((InvalidInput, Undecided), match="derivative 1"):
-        evaluate("tree_game(pgf(2/(3 - x) + (1 - x)*x^300)).p")
+        evaluate("tree_game(pgf(2/(3 - x) + exp(-10^4)*(1 - x)/(1 - 3x))).p")
+
+
+def test_an_exponent_that_spoils_the_total_gives_no_bounds():
+    with pytest.raises(InvalidInput, match="must be 1, not inf"):
+        evaluate("maximum(tree_game(pgf((1 + x)/2 + (1 - x)^a/10)).p, a, -1, -1/2)")
+
+
+@pytest.mark.parametrize(
+    ("formula", "mean"),
+    [
+        ("-lambert_w(-x/e)", "inf"),  # Borel's law, of mean 1/(1 − μ)
+        ("-lambert_w(-0.8x*exp(-0.8))/0.8", "5"),
+        ("-lambert_w(-0.8x*exp(-0.8))/(0.8x)", "4"),
+        ("polylog(2, x)/(x*zeta(2))", "inf"),  # Zipf's law, less 1
+        ("polylog(1.5, x)/(x*zeta(1.5))", "inf"),
+        ("polylog(3, x)/(x*zeta(3))", "zeta(2)/zeta(3) - 1"),
+        ("diff(polylog(3.5, x), x)/zeta(2.5)", "zeta(1.5)/zeta(2.5) - 1"),
+        ("1 - (1 - x)^(1/sqrt(2))", "inf"),
+        ("2*asin(x)/pi", "inf"),
+        ("log(1 + 3(1 - x))/(3(1 - x))", "3/2"),
+        ("(1 - x^20000)^2/(20000(1 - x))^2", "19999"),
+        ("(0.3 + 0.7x)^100000", "70000"),
+    ],
+)
+def test_means_at_singular_points(formula, mean):
+    assert evaluate(f"pgf({formula}).mean") == evaluate(mean)
+
+
+def test_a_law_of_infinite_mean_may_survive():
+    root = mpmath.findroot(lambda x: (1 - mpmath.lambertw(-x / mpmath.e)) / 2 - x, 0.6)
+    assert float(evaluate("extinction(pgf((1 - lambert_w(-x/e))/2))")) == pytest.approx(root)
+
+
+@pytest.mark.parametrize(
+    ("text", "end"),
+    [
+        ("(lambert_w(-x/e) + 1 - sqrt(2(1 - x)))/(1 - x)", 1),
+        ("(lambert_w(x) - x + x^2)/x^3", 0),
+        ("(polylog(2, x) - zeta(2))/(1 - x) - log(1 - x)", 1),
+        ("(polylog(3, x) - zeta(3) + zeta(2)*(1 - x))/(1 - x)^2 + log(1 - x)/2", 1),
+        ("(polylog(3/2, x) - zeta(3/2))/sqrt(1 - x)", 1),
+        ("(polylog(3, x/2) - x/2)/x^2", 0),
+        ("(pi/2 - asin(x))/sqrt(1 - x^3)", 1),
+        ("(x^x - 1)/x - log(x)", 0),
+        ("(tan(sin(x)) - sin(tan(x)))/x^7", 0),
+        ("(2^x - 2)/log(x)", 1),
+        ("(1 - x)*log(1 - x)^3 + x", 1),
+    ],
+)
+def test_limits_match_values_near_the_end(text, end):
+    expression, x = evaluate(text), symbol("x")
+    near = substitute(expression, {x: abs(end - real("1e-30"))})
+    assert float(limit(expression, x, end)) == pytest.approx(float(near), rel=1e-12)
+
+
+@pytest.mark.parametrize("text", ["sin(1/x)", "exp(1/x)*x", "log(-log(x))", "sqrt(-x)/x"])
+def test_limits_of_other_kinds_are_undecided(text):
+    with pytest.raises(Undecided, match="can't find the limit"):
+        limit(evaluate(text), symbol("x"), 0)
+
+
+def test_a_poisson_law_of_uniform_mean_with_blocking():
+    # g is the average over λ from 0 to 4 of the chance that Poisson(λx) is below 30.
+    first = evaluate("tree_game(pgf((1 - exp(-4(1 - x)))/(4(1 - x))), blocking=30).first")
+    tail = mpmath.quad(lambda t: mpmath.gammainc(30, 0, t, regularized=True), [0, 3, 4]) / 4
+    assert float(first) / float(tail) == pytest.approx(1)
+
+
+def test_the_short_form_of_a_large_uniform_law():
+    assert evaluate("pgf((x^100000 - 1)/(100000x - 100000))") == evaluate("uniform(100000)")
 
 
 def test_free_symbols():

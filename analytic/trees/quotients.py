@@ -1,0 +1,82 @@
+"""The rational functions inside a generating function's formula."""
+
+import sympy
+from flint import fmpq_poly
+from sympy import Expr
+
+from ..reals.atoms import Constant
+from ..reals.effort import bounded
+from ..reals.formulas import formula
+from .expansions import X
+from .finite import MAX_PROBABILITIES
+
+
+def as_quotient(node: Expr) -> tuple[fmpq_poly, fmpq_poly] | None:
+    """A quotient of rational polynomials of moderate size that equals the formula, if any."""
+    top, bottom = fmpq_poly([0, 1] if node == X else int(node.is_Mul)), fmpq_poly(1)
+    if node.is_Rational:
+        return fmpq_poly([node.p], node.q), bottom
+    if node.is_Pow and node.exp.is_Integer and (base := as_quotient(node.base)):
+        n = abs(int(node.exp))
+        degree = n * max(1, *(side.degree() for side in base))
+        bits = n * max(side.numer().height_bits() + side.denom().bit_length() for side in base)
+        if degree > MAX_PROBABILITIES or (degree * bits > 10**7 and node.base != X):
+            return None
+        return (base[0] ** n, base[1] ** n) if node.exp > 0 else (base[1] ** n, base[0] ** n)
+    if not (node.is_Add or node.is_Mul or node == X):
+        return None
+    for part in map(as_quotient, node.args):
+        if part is None or max(top.degree(), bottom.degree()) > MAX_PROBABILITIES:
+            return None
+        top = top * part[0] if node.is_Mul else top * part[1] + part[0] * bottom
+        bottom *= part[1]
+    return top, bottom
+
+
+def cancelled(node: Expr) -> Expr:
+    """The formula with its quotients of rational polynomials in lowest terms."""
+    if not node.has(X) or node == X:
+        return node
+    fractions, others = sympy.sift(
+        sympy.Mul.make_args(node), lambda factor: as_quotient(factor) is not None, binary=True
+    )
+    if (quotient := as_quotient(sympy.Mul(*fractions))) is None or not quotient[1]:
+        return node
+    if (common := quotient[0].gcd(quotient[1])).degree() > 0:
+        top, bottom = (
+            sympy.Add(*(formula(c) * X**j for j, c in enumerate((side // common).coeffs())))
+            for side in quotient
+        )
+        return sympy.Mul(top, 1 / bottom, *map(cancelled, others))
+    parts = tuple(map(cancelled, node.args))
+    return node if parts == node.args else node.func(*parts)
+
+
+def revealed(node: Expr) -> Expr:
+    """The formula with the fractions in it that were made opaque for their size."""
+    return node.xreplace(
+        {
+            constant: formula(constant.number)
+            for constant in node.atoms(Constant)
+            if constant.number._rational is not None
+        }
+    )
+
+
+def reach(node: Expr) -> int:
+    """Roughly the last index at which a part of the formula begins to affect its coefficients."""
+    parts = list(map(reach, node.args))
+    if node.is_Pow or isinstance(node, sympy.exp | sympy.sinh | sympy.cosh):
+        rates = revealed(node.args[-1]).atoms(sympy.Rational)
+        return max([1, *(int(abs(rate)) for rate in rates)]) * max(parts)
+    return sum(parts) if node.is_Mul else max(parts, default=int(node == X))
+
+
+def uniform_size(f: Expr) -> int | None:
+    """N, if the formula is (1 − xᴺ)/(N(1 − x))."""
+    sizes = {power.exp for power in f.atoms(sympy.Pow) if power.base == X}
+    if len(sizes) != 1 or not (size := sizes.pop()).is_Integer:
+        return None
+    top, bottom = f.as_numer_denom()
+    gap = bounded(lambda: sympy.expand_mul(top * size * (1 - X) - bottom * (1 - X**size)))
+    return int(size) if gap == 0 else None
