@@ -7,12 +7,12 @@ point that lies between (x, y) and those faces.
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
 
 from flint import arb, fmpq
 from sympy import Expr
 
 from ...errors import AnalyticError
+from ...lazy import cached_property
 from ..atoms import Quantity
 from ..formulas import formula, substitute
 from ..jets import is_finite, variable
