@@ -62,8 +62,11 @@ class Prover:
             return by_slope
         # A point with h(x) < x at both ends should serve on a shorter stretch, if not on this one.
         likely = False
-        for share in _WITNESS_SHARES:
-            x = (centre_in_middle * share).mid()
+        points = [centre_in_middle * share for share in _WITNESS_SHARES]
+        # Where there are hardly any leaves, the least fixed point is not far above h(0).
+        if 0 < (least := h.value(arb(0), middle)) * 64 < centre_in_middle:
+            points.insert(0, (least * least * centre_in_middle).root(3))
+        for x in map(arb.mid, points):
             if self._is_witness(x, h.value(x, t), t):
                 return True
             ends = (t.lower(), t.upper())
@@ -83,6 +86,27 @@ class Prover:
         if low.is_zero() and self._loses_its_leaves(high, t, inward):
             return False
         return self._fold(low, high, t)
+
+    def beside_chain(self, t: arb, end: arb, inward: int) -> bool | None:
+        """Whether the ball has draws, leaving out an end of the range at which g(x) = 1 − x.
+
+        With q = g(x), h(x) − x is q − x times 1 + g[x, q], in divided differences. That factor is
+        0 at the end, so it has the sign of its derivative in the parameter, however near h is to
+        the identity. There are draws if it is ever negative, and none if it is positive up to α.
+        """
+        g, between = self._h.inner, t.union(end)
+        self.cells += 5
+
+        def factor(x: arb) -> arb:
+            q = g.value(x, t)
+            chord = (g.drift(q, between, 1)[0] - g.drift(x, between, 1)[0]) / (q - x)
+            return inward * meet(chord, g.drift(x.union(q), between, 2)[1])
+
+        centre = self._h.centre(t)
+        if any(factor((centre * share).mid()) < 0 for share in (1, *_WITNESS_SHARES)):
+            return True
+        is_clear = self._throughout(arb(0), centre.upper().min(arb(1)), lambda x: factor(x) > 0)
+        return False if is_clear else None
 
     def _is_witness(self, x: arb, value: arb, t: arb) -> bool:
         """Whether h(x) < x, given h(x), at a point left of the centre."""

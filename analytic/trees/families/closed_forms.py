@@ -1,24 +1,32 @@
 """Closed forms for the solution of a critical condition, by elimination."""
 
+from contextlib import suppress
+from math import prod
 from typing import NamedTuple
 
 import sympy
+from flint import fmpq_mat, fmpq_poly, fmpz_poly
 from sympy import Expr, S
 
+from ...reals.algebraic import Algebraic, as_root
 from ...reals.effort import bounded
 from ...reals.formulas import formula, substitute
 from ...reals.functions import lambert_w
 from ...reals.krawczyk import Solution
 from ...reals.liouville import is_algebraic
-from ...reals.number import Real
+from ...reals.number import Rational, Real
 from ...reals.precision import working
 from ..elimination import System
 from ..laws import fresh_symbol
 from .contacts import Contact
-from .exact import MAX_EXACT_BLOCKING
+from .elimination import events, quotient, univariate
+from .exact import MAX_ELIMINATION, MAX_EXACT_BLOCKING, curve
 from .family import Family
 from .signs import breakpoints
 
+#: The greatest degree of a formula in one algebraic number that is reduced to a closed form.
+MAX_FIELD_DEGREE = 128
+_MOST_WORK = 10**6
 _BITS = 512
 
 
@@ -46,19 +54,68 @@ def solved(solution: Solution, index: int) -> Real | None:
     unknowns, equations = contact.equations()
     zeros = [equation.lhs - equation.rhs for equation in equations]
     if any(call.free_symbols for zero in zeros for call in zero.atoms(sympy.Function)):
-        point = _by_scaling(contact.family, solution) if len(unknowns) == 2 else None
+        if len(unknowns) != 2:
+            return None
+        point = _by_scaling(contact.family, solution) or _by_weight(zeros, unknowns, solution)
         return None if point is None else point[index]
     with working(_BITS):
         balls = dict(zip(unknowns, solution.box(), strict=True))
-    found = System(zeros, {unknowns[index]: balls[unknowns[index]], **balls}).solutions()
-    return found[0] if len(found) == 1 else None
+    with suppress(OverflowError):
+        found = System(zeros, {unknowns[index]: balls[unknowns[index]], **balls}).solutions()
+        if len(found) == 1:
+            return found[0]
+    if len(unknowns) == 2 and (point := _of_mixture(contact.family, solution)):
+        return point[index]
+    if index + 1 == len(unknowns) and (fixed := curve(contact.family, MAX_ELIMINATION)):
+        return as_root(solution.point[index], prod(events(fixed), start=fmpz_poly([1])))
+    return None
+
+
+def _of_mixture(family: Family, solution: Solution) -> tuple[Real, Real] | None:
+    """α and the parameter at a flip of a polynomial map that is linear in the parameter."""
+    fraction = quotient(family.maps[0], family.x, family.t, MAX_FIELD_DEGREE)
+    if fraction is None or not fraction[1].is_constant() or fraction[0].degrees()[1] != 1:
+        return None
+    # g(x) − x is a multiple of a + tb, and at a flip its derivative is −2.
+    scale = fraction[1].leading_coefficient()
+    a = fmpq_poly(univariate(fraction[0].subs({"t": 0}))) - fmpq_poly([0, scale])
+    b = fmpq_poly(univariate(fraction[0].derivative("t")))
+    condition = (a.derivative() + 2 * scale) * b - a * b.derivative()
+    if condition.is_zero():
+        return None
+    alpha = as_root(solution.point[0], condition)
+    t = _in_field(solution.point[1], alpha, -a, b)
+    return None if t is None else (alpha, t)
+
+
+def _in_field(number: Real, root: Real, top: fmpq_poly, bottom: fmpq_poly) -> Real | None:
+    """The number top(root)/bottom(root) as a root of its own polynomial, if that is modest."""
+    if not isinstance(root, Algebraic):
+        assert root._rational is not None
+        divisor = bottom(root._rational)
+        return Rational(top(root._rational) / divisor) if divisor else None
+    modulus = fmpq_poly(root.polynomial)
+    common, inverse, _ = bottom.xgcd(modulus)
+    element, n = top * inverse % modulus, modulus.degree()
+    height = element.numer().height_bits() + element.denom().bit_length()
+    if common.degree() > 0 or n * n * height > _MOST_WORK:
+        return None
+    # It is an eigenvalue of its own multiplication of the field that the root generates.
+    rows = (element.left_shift(i) % modulus for i in range(n))
+    return as_root(number, fmpq_mat([[row[j] for j in range(n)] for row in rows]).charpoly())
 
 
 def tidied(number: Real) -> Expr | None:
-    """A number's closed form or, if it is algebraic and that is shorter, what elimination gives."""
+    """A number's closed form or, if it is algebraic and that is tidier, what elimination gives."""
     form, z = number.exact, sympy.Dummy()
     if form is None or form.is_Rational or not is_algebraic(form):
         return form
+    if len(roots := form.atoms(sympy.CRootOf)) == 1:
+        (root,) = roots
+        if fraction := quotient(form.xreplace({root: z}), z, sympy.Dummy(), MAX_FIELD_DEGREE):
+            top, bottom = (fmpq_poly(univariate(part)) for part in fraction)
+            found = _in_field(number, substitute(root, {}), top, bottom)
+            return form if found is None or found.exact is None else found.exact
     with working(_BITS):
         point = {z: number.ball()}
     forms = bounded(lambda: [root.exact for root in System([form - z], point).solutions()]) or []
@@ -104,6 +161,34 @@ def _by_scaling(family: Family, solution: Solution) -> tuple[Real, Real] | None:
             found = _lies_in(point, solution, 0) and _lies_in(t, solution, 1)
             if found and substitute(form.rate, {family.t: t}) == rate:
                 return point, t
+    return None
+
+
+def _by_weight(
+    zeros: list[Expr], unknowns: list[Expr], solution: Solution
+) -> tuple[Real, Real] | None:
+    """The same where eliminating α and one exponential leaves (b + ct)·e^(rt + s) = 1."""
+    (x, t), v, w = unknowns, sympy.Dummy(), sympy.Dummy()
+    powers = {power for zero in zeros for power in zero.atoms(sympy.exp) if power.has(x)}
+    if len(powers) != 1:
+        return None
+    (power,) = powers
+    linear = [zero.xreplace({power: v}) for zero in zeros]
+    if any(zero.diff(unknown).has(x, v) for zero in linear for unknown in (x, v)):
+        return None
+    for alpha, value in sympy.linsolve(linear, x, v):
+        factor, exponent = sympy.cancel(1 / value), sympy.expand(power.args[0].xreplace({x: alpha}))
+        c, r = factor.diff(t), exponent.diff(t)
+        if c * r == 0 or c.free_symbols or r.free_symbols:
+            continue
+        b, s = (part.xreplace({t: S.Zero}) for part in (factor, exponent))
+        # In w = r(t + b/c) the condition is w·e^w = z.
+        z, root = substitute(r / c * sympy.exp(r * b / c - s), {}), w / r - b / c
+        for branch in (0, -1) if z < 0 else (0,):
+            values = {w: lambert_w(z, branch)}
+            point, found = (substitute(part, values) for part in (alpha.xreplace({t: root}), root))
+            if _lies_in(point, solution, 0) and _lies_in(found, solution, 1):
+                return point, found
     return None
 
 

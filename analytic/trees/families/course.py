@@ -18,8 +18,6 @@ from .threshold import Threshold
 
 #: Up to this degree of h, elimination comes before ball arithmetic.
 _QUICK_ELIMINATION = 16
-#: Up to this degree it takes over where ball arithmetic meets a degenerate point.
-MAX_ELIMINATION = 36
 
 Method = Literal["falling", "leafless", "slope", "elimination", "sweep"]
 
@@ -106,7 +104,7 @@ def _course(family: Family, span: Interval, valid: Interval, first: bool) -> tup
 def _in_general(
     family: Family, span: Interval, valid: Interval, first: bool
 ) -> tuple[Method, Course]:
-    from .exact import curve, eliminated
+    from .exact import MAX_ELIMINATION, curve, eliminated
     from .sweep import swept
 
     if _never_ends(family):

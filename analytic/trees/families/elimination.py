@@ -27,7 +27,7 @@ class _NotSmall(Exception):
     """The formula is not a quotient of polynomials of moderate degree."""
 
 
-def quotient(expression: Expr, x: Expr, t: Expr) -> Quotient | None:
+def quotient(expression: Expr, x: Expr, t: Expr, limit: int = MAX_MAP_DEGREE) -> Quotient | None:
     """The formula in lowest terms, if it is rational in x and t and of moderate degree."""
 
     def walk(node: Expr) -> Quotient:
@@ -36,11 +36,12 @@ def quotient(expression: Expr, x: Expr, t: Expr) -> Quotient | None:
         if node.is_Rational:
             return _ONE * node.p, _ONE * node.q
         if node.is_Add or node.is_Mul:
-            return reduce(_add if node.is_Add else _multiply, map(walk, node.args))
+            combine = _add if node.is_Add else _multiply
+            return reduce(lambda a, b: _lowest(*combine(a, b), limit), map(walk, node.args))
         if node.is_Pow and node.exp.is_Integer:
             top, bottom = walk(node.base)[:: 1 if node.exp > 0 else -1]
             n = abs(int(node.exp))
-            if n * max(1, *top.degrees(), *bottom.degrees()) <= MAX_MAP_DEGREE:
+            if n * max(1, *top.degrees(), *bottom.degrees()) <= limit:
                 return top**n, bottom**n
         raise _NotSmall
 
@@ -51,17 +52,17 @@ def quotient(expression: Expr, x: Expr, t: Expr) -> Quotient | None:
 
 
 def _add(first: Quotient, second: Quotient) -> Quotient:
-    return _lowest(first[0] * second[1] + second[0] * first[1], first[1] * second[1])
+    return first[0] * second[1] + second[0] * first[1], first[1] * second[1]
 
 
 def _multiply(first: Quotient, second: Quotient) -> Quotient:
-    return _lowest(first[0] * second[0], first[1] * second[1])
+    return first[0] * second[0], first[1] * second[1]
 
 
-def _lowest(top: fmpz_mpoly, bottom: fmpz_mpoly) -> Quotient:
+def _lowest(top: fmpz_mpoly, bottom: fmpz_mpoly, limit: int) -> Quotient:
     common = top.gcd(bottom)
     top, bottom = top / common, bottom / common
-    if max(*top.degrees(), *bottom.degrees()) > MAX_MAP_DEGREE:
+    if max(*top.degrees(), *bottom.degrees()) > limit:
         raise _NotSmall
     return top, bottom
 

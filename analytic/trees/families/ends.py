@@ -30,10 +30,8 @@ def require_whole(family: Family, valid: Interval, side: int) -> None:
     if end is None or any(_fails_past(c, family.t, end, side) for c in _conditions(family)):
         return
     if fault_at(family, end) is None and not _is_quiet_past(family, valid, end, side):
-        low, high = (
-            short(end) if end is not None else f"{sign}inf"
-            for end, sign in zip(valid, ("-", ""), strict=True)
-        )
+        low = "-inf" if valid.low is None else short(valid.low)
+        high = "inf" if valid.high is None else short(valid.high)
         raise Undecided(
             f"{family.caller}: can't derive the range of {family.t} in which "
             f"{brief(family.game.law)} is a law: it is one for {valid.text(family.t)}, and perhaps "

@@ -18,6 +18,8 @@ from .threshold import Threshold
 
 #: A map with more blocking is too long for algebra.
 MAX_EXACT_BLOCKING = 12
+#: Up to this degree of h, elimination takes over where ball arithmetic meets a degenerate point.
+MAX_ELIMINATION = 36
 
 
 def curve(family: Family, limit: int) -> fmpz_mpoly | None:

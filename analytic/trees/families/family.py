@@ -8,7 +8,7 @@ from ...arguments import brief
 from ...errors import InvalidInput, Undecided
 from ...lazy import cached_property
 from ..games import EscapeGame, Game, TreeGame
-from ..laws import fresh_symbol
+from ..laws import Law, fresh_symbol
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from .recursion import Recursion
 
 Play = Literal["normal", "misere", "escape"]
+#: Up to this degree a polynomial is evaluated from the list of its coefficients.
+MAX_LISTED_DEGREE = 128
 
 
 class Family:
@@ -53,6 +55,21 @@ class Family:
     def generating(self) -> Expr:
         """f(x)."""
         return self.game.law.generating(self.x)
+
+    @cached_property
+    def mixture(self) -> Law | None:
+        """The law as a list, if it is written as a polynomial that is at most quadratic in t."""
+        from sympy import Poly
+
+        from ..finite import Listed
+        from ..formula_laws import Written
+        from .elimination import quotient
+
+        f, is_written = self.generating, isinstance(self.game.law, Written)
+        fraction = quotient(f, self.x, self.t, MAX_LISTED_DEGREE) if is_written else None
+        if fraction is None or not fraction[1].is_constant() or fraction[0].degrees()[1] > 2:
+            return None
+        return Listed(*Poly(f, self.x).all_coeffs()[::-1]) if f.is_polynomial(self.x) else None
 
     @cached_property
     def maps(self) -> tuple[Expr, Expr]:

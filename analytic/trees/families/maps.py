@@ -73,7 +73,7 @@ class LawMap(Map):
     """The turn of any family, from the Taylor coefficients of its law."""
 
     def __init__(self, family: Family, misere: bool) -> None:
-        law, t = family.game.law, family.t
+        law, t = family.mixture or family.game.law, family.t
         self._turn = Turn(law, family.game.blocking, misere)
         parameters = [formula(value) for value in law._parameters]
         self._parameters = [Program(value, t) for value in parameters]

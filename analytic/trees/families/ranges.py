@@ -60,7 +60,7 @@ def own_range(family: Family, asked: Interval) -> Interval:
 
 def conditions_of(family: Family) -> list[Expr] | None:
     """Formulas that are all at least 0 exactly where the law is valid, if there are such."""
-    law, x, t = family.game.law, family.x, family.t
+    law, x, t = family.mixture or family.game.law, family.x, family.t
     if not isinstance(law, Written):
         return law.conditions()
     fraction = quotient(family.generating, x, t)

@@ -8,9 +8,8 @@ are draws, or escapes, exactly when h has a fixed point left of the centre.
 from typing import NamedTuple
 
 from flint import arb, ctx
+from sympy import exp
 
-from ..location import has_negative_schwarzian
-from ..maps import Turn
 from .family import Family
 from .katz_maps import KatzMap
 from .maps import LawMap, Map, meet
@@ -18,6 +17,7 @@ from .slope_test import as_katz
 
 #: Up to this blocking number, a sum term by term is quicker than its closed form.
 _SHORT_SUM = 12
+_DERIVATIVES = 4
 
 
 class Partials(NamedTuple):
@@ -38,9 +38,8 @@ class Recursion:
         self.inner: Map = KatzMap(family, katz) if katz else LawMap(family, self.play != "normal")
         self.outer = LawMap(family, False) if self.play == "escape" else self.inner
         #: Whether the slope at the centre is known to decide, whatever the parameter.
-        self.slope_decides = self.play != "escape" and has_negative_schwarzian(
-            Turn(family.game.law, k, self.play == "misere")
-        )
+        follows_f = self.play == "normal" or (self.play, k) == ("misere", 1)
+        self.slope_decides = follows_f and _has_log_concave_slope(family)
         self.blocking = k
 
     def value(self, x: arb, t: arb) -> arb:
@@ -109,3 +108,21 @@ class Recursion:
             return 1 - partials.x, -partials.xt
         g, g_t = self.inner.taylor(centre, t, 3), self.inner.drift(centre, t, 2)
         return 1 + g[1], g_t[1] + 2 * g[2] * g_t[0] / (1 - g[1])
+
+
+def _has_log_concave_slope(family: Family) -> bool:
+    """Whether |g′| is known to be log-concave, which makes its Schwarzian derivative negative.
+
+    It is a multiple of x^(k−1)·f⁽ᵏ⁾(1 − x). So it is enough that f⁽ᵏ⁾, or an earlier derivative, is
+    a multiple of the exponential, or of a whole power, of a linear function.
+    """
+    x, derivative = family.x, family.generating
+    for _ in range(min(family.game.blocking, _DERIVATIVES)):
+        derivative = derivative.diff(x)
+        factor = derivative.as_independent(x, as_Add=False)[1]
+        base, power = factor.as_base_exp()
+        if isinstance(factor, exp) and not power.diff(x).has(x):
+            return True
+        if power.is_Integer and power > 0 and base.has(x) and not base.diff(x).has(x):
+            return True
+    return False

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from flint import arb, fmpq
 
-from ...errors import Undecided
+from ...errors import AnalyticError, Undecided
+from ...reals.formulas import substitute
 from ...reals.number import Rational, Real
 from ...reals.precision import magnitude, working
 from .certificates import Prover
@@ -93,6 +94,7 @@ def _stretches(
     """For each stretch from left to right: whether it has draws, or else its one threshold."""
     prover, pending = Prover(family.recursion), [(low, high)]
     cost = family.recursion.inner.cost
+    chains = [(end, way) for end, way in zip(valid, (1, -1), strict=True) if _is_chain(family, end)]
     while pending:
         left, right = pending.pop()
         shared = _shared_bits(left, right, high - low)
@@ -101,12 +103,31 @@ def _stretches(
         with working(64 + 2 * shared):
             a, b = left.ball(), right.ball()
             inward = 1 if left is valid.low else -1 if right is valid.high else 0
-            found = settled(family, prover, a, b, inward)
+            verdicts = (
+                prover.beside_chain(a.union(b), e.ball(), way) for e, way in chains if e is not None
+            )
+            found: bool | Threshold | None = next((v for v in verdicts if v is not None), None)
+            if found is None:
+                found = settled(family, prover, a, b, inward)
             cut = Rational(_cut(a, b))
         if found is None:
             pending += [(cut, right), (left, cut)]
         else:
             yield found
+
+
+def _is_chain(family: Family, end: Real | None) -> bool:
+    """Whether at this end every node has one child, and the game's map is 1 − x."""
+    if (
+        end is None
+        or family.play == "escape"
+        or (family.play == "normal" and family.game.blocking > 1)
+    ):
+        return False
+    try:
+        return bool(substitute(family.generating, {family.t: end}) == family.x)
+    except AnalyticError:
+        return False
 
 
 def _unsettled(family: Family, left: Real, right: Real, shared: int) -> Undecided:
