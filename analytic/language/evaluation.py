@@ -140,6 +140,8 @@ def _attribute(node: Attribute, bindings: Bindings) -> Any:
 def _call(node: Call, bindings: Bindings) -> Any:
     head = node.function
     if isinstance(head, Name) and head.definition is not None:
+        if head.name in bindings:
+            raise InvalidInput(f"{head.name} is both a function and a variable here: rename one")
         return _defined(head.definition, bindings_inside(node, head.definition, bindings))
     function = built_in(head.name) if isinstance(head, Name) else _member(head, bindings)  # type: ignore[arg-type]
     if not (inspect.isfunction(function) or inspect.ismethod(function)):
@@ -248,7 +250,12 @@ def _call_binder(name: str, function: Callable[..., Any], node: Call, bindings: 
             result = invoke(function, arguments, keywords)
             if name == "diff" and first in bindings and is_open(result):
                 return built_in("subs")(result, inner[first], bindings[first])
-            return result
+            if name in ("diff", "solve", "sum", "product") or keywords:
+                return result
+            from .domains import lost_parts, restricted
+
+            lost = lost_parts([body], inner, [formula])
+            return restricted(name, result, lost, inner[first], arguments[2:])
     assert indices is not None
     terms = [value_of(body, inside(bindings, {first: i})) for i in indices]
     for term in filterfalse(is_numeric, terms):

@@ -8,6 +8,7 @@ from ..errors import AnalyticError, InvalidInput, Undecided
 from ..reals.functions import symbol
 from .arithmetic import describe, is_numeric
 from .comparison import Judgement, compare, compare_printed
+from .domains import lost_parts
 from .evaluation import Bindings, value_of
 from .ranges import count_points, points
 from .syntax import Clause, Node, Statement
@@ -71,7 +72,10 @@ def _judge_at(tree: Statement, bindings: Bindings) -> Judgement:
 
     try:
         if tree.relations:
-            return _all_of(each(), "each relation holds" if len(tree.relations) > 1 else None)
+            found = _all_of(each(), "each relation holds" if len(tree.relations) > 1 else None)
+            for part in lost_parts(tree.sides, inner, sides) if intervals else ():
+                _over_intervals(part, "==", part, intervals, inner)  # refused where it's undefined
+            return found
         if tree.printed is not None:
             return compare_printed(sides[0], tree.printed)
         if not isinstance(sides[0], bool):
