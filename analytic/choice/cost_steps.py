@@ -1,32 +1,24 @@
 """Derivations for the opportunity cost: P_r from its recurrence, the lemma, and α and β."""
 
 import sympy
-from flint import fmpq
 from sympy import Expr, oo
 
 from ..notation.template import Template
 from ..reals.formulas import formula
 from ..reals.number import Number, Real
-from ..reals.steps import Step, cite, deduce, define, evaluated
+from ..reals.steps import Step, cite, conclude, deduce, define, evaluated, prime, require
 from .constants import cost_alpha, cost_beta, stationary
-from .cost import MAX_CLOSED_FORM, closed_win, cost_switch, cost_win, head
+from .cost import closed_win, cost_switch, cost_win, head
 from .curves import SwitchPoints, named_win
 from .weighted import OpportunityCost
 from .written import INDEX, Written, bracket
 
 N, R, THETA, X = sympy.symbols("N r theta x")
 _ON, _MODEL = Written(THETA), OpportunityCost(THETA)
-
-
-def result(reason: str, name: Expr, value: int | Real | Expr) -> list[Step]:
-    """The last steps: a value's closed form, if it has a short one, and its digits."""
-    if not isinstance(value, Real):
-        return [cite(reason, name, "=", value)]
-    exact = None if (value._rational or fmpq(1)).height_bits() > 200 else value.exact
-    if exact is None or sympy.count_ops(exact) > 60:
-        return [evaluated(reason, name, value)]
-    digits = [] if exact.is_Integer else [evaluated("Its digits are proved", name, value)]
-    return [cite(reason, name, "=", exact), *digits]
+_CHANCE = "The chance to win by rejecting r, for θ < 1 and N → ∞"
+#: Up to this r the first terms of the series are written out.
+_LONGEST_HEAD = 8
+_LOGARITHM = "The series from i = 1 on is −ln(1 − θ); take away the terms before r"
 
 
 def _series(r: Expr) -> Expr:
@@ -59,19 +51,24 @@ def win_steps(r: Number, theta: Number) -> list[Step]:
     meaning = {side: _ON.spelled_out(side, R, N - 2).xreplace(lowered) for side in (left, right)}
     steps = [
         define(
-            "Weight an order by θ^i if its best is at place i + 1",
+            "An order with its best at place i + 1 weighs θⁱ, so all orders weigh (N − 1)!·[N]",
             bracket(N),
             sympy.Sum(THETA**INDEX, (INDEX, 0, N - 1)),
         ),
+        define(
+            "W is the weight of the orders won by rejecting r ≥ 1; none is if N = r", name(R), 0
+        ),
         cite(
-            "W is the weight won by rejecting r ≥ 1. The last candidate is one of the N − 1 that "
-            "are not the best, or is the best, and then the best before it must be among the r",
+            "Either the last is not the best, or it is and the runner-up is among the first r",
             name(N),
             "=",
             recurrence(name(N - 1)),
         ),
         deduce(
-            "This sum, which is empty at N = r, obeys the recurrence", left, right, meaning=meaning
+            "This sum is empty at N = r, and obeys the recurrence",
+            name(N),
+            right,
+            meaning={name(N): meaning[left], right: meaning[right]},
         ),
         deduce(
             "Divide by the weight of all orders",
@@ -81,21 +78,24 @@ def win_steps(r: Number, theta: Number) -> list[Step]:
         ),
         cite("For θ < 1, let N → ∞: [N] tends to 1/(1 − θ)", named_win(R, THETA), "=", _series(R)),
     ]
+    closed = None
     if r == 0:
-        steps.append(
-            cite(
-                "With r = 0 the best must come first",
-                named_win(0, THETA),
-                "=",
-                _MODEL._place(_ON, oo, r),
-            )
-        )
-    elif r.is_Integer and r <= MAX_CLOSED_FORM:
-        reason = "The series from i = 1 on is −ln(1 − θ)"
-        steps.append(cite(reason, named_win(r, THETA), "=", closed_win(int(r), THETA)))
+        closed = _MODEL._place(_ON, oo, r)
+        steps.append(cite("With r = 0 the best must come first", named_win(0, THETA), "=", closed))
+    elif r.is_Integer and r <= _LONGEST_HEAD:
+        closed = formula(closed_win(int(r), THETA))
+        steps.append(_by_logarithm(named_win(r, THETA), _series(r), closed))
     if isinstance(value, Real):
-        steps += result("Put in the values", named_win(r, theta), value)
+        name_there = named_win(r, theta)
+        zero = None if closed is None else closed - name_there
+        steps.append(conclude("Put in θ", name_there, value, zero=zero, known={THETA: theta}))
     return steps
+
+
+def _by_logarithm(left: Expr, series: Expr, right: Expr) -> Step:
+    """left = right, where left stands for a formula in a tail of the logarithm's series."""
+    whole = _ON.spelled_out(series, sympy.S.One, oo, core=-sympy.log(1 - THETA))
+    return deduce(_LOGARITHM, left, right, meaning={left: whole})
 
 
 def switch_steps(r: Number) -> list[Step]:
@@ -110,41 +110,43 @@ def switch_steps(r: Number) -> list[Step]:
     )
     sides = {gap: _series(R - 1) - _series(R), (1 - THETA) * excess: (1 - THETA) * excess}
     steps = [
-        define("The chance to win by rejecting r, for θ < 1", named_win(R, THETA), _series(R)),
+        define(_CHANCE, named_win(R, THETA), _series(R)),
         deduce(
-            "The series for r − 1 has one more term; at r = 1 this is P_0 = 1 − θ",
+            "The series for r − 1 has one more term; for r = 1, use P₀ = 1 − θ",
             gap,
             (1 - THETA) * excess,
             meaning={side: _ON.spelled_out(meant, R, oo) for side, meant in sides.items()},
         ),
         cite("Term by term, this is a geometric series", tail_slope, "=", geometric),
         deduce(
-            "The product rule gives the same factor",
+            "So by the product rule, the slope has the same factor",
             slope,
             R * excess,
             meaning={slope: by_product_rule},
         ),
     ]
     point = SwitchPoints().displayed(r)
-    equation = _tail(r).xreplace({THETA: point}), point ** (r - 1)
-    reason = (
-        "Divided by θ^(r−1), the series rises from 0 to ∞. So the factor has one zero, where the "
-        "curves meet and P_r is greatest"
-    )
-    steps.append(cite(reason, equation[0], "=", equation[1]))
-    if r.is_Integer and r <= MAX_CLOSED_FORM:
-        reason = "The series from i = 1 on is −ln(1 − θ)"
-        steps.append(cite(reason, -sympy.log(1 - point), "=", head(int(r), point) + equation[1]))
-    return steps + (result("Solve it", point, value) if isinstance(value, Real) else [])
+    factor = excess.xreplace({R: r})
+    reason = "Divided by θʳ⁻¹, the series rises from 0 to ∞, so that factor has one zero"
+    steps.append(require(reason, factor.xreplace({THETA: point}), "=", 0))
+    zero = None
+    if r.is_Integer and r <= _LONGEST_HEAD:
+        zero = THETA ** (r - 1) + head(int(r), THETA) + sympy.log(1 - THETA)
+        steps.append(_by_logarithm(factor, factor, zero))
+        zero = zero.xreplace({THETA: point})
+    if not isinstance(value, Real):
+        return steps
+    reason = "At that zero the two curves meet, and the later one is greatest"
+    return [*steps, conclude(reason, point, value, zero=zero)]
 
 
 def alpha_steps() -> list[Step]:
     """α, as the peak of the limit of P_r."""
     f, alpha, t = sympy.Function("F"), formula(cost_alpha), sympy.Symbol("t")
     area = sympy.Integral(THETA**t / t, (t, R, oo))
-    slope = sympy.Derivative(f(X), X)
+    slope = prime("F", X)
     return [
-        define("The chance to win by rejecting r, for θ < 1", named_win(R, THETA), _series(R)),
+        define(_CHANCE, named_win(R, THETA), _series(R)),
         cite(
             "The terms fall, so the series exceeds its integral by less than its first term",
             sympy.Abs(named_win(R, THETA) - R * (1 - THETA) * area),
@@ -152,20 +154,22 @@ def alpha_steps() -> list[Step]:
             (1 - THETA) * THETA**R,
         ),
         cite("Substitute u = −t ln θ", area, "=", sympy.E1(-R * sympy.log(THETA))),
-        define(
-            "With x = r(1 − θ) fixed and θ → 1, −r ln θ tends to x, and P_r to F(x)",
+        cite(
+            "Let θ → 1 with x = r(1 − θ) fixed: −r ln θ tends to x, and the chance to F(x)",
             f(X),
+            "=",
             X * sympy.E1(X),
         ),
         deduce(
             "Differentiate", slope, stationary(X), meaning={slope: sympy.diff(X * sympy.E1(X), X)}
         ),
-        define(
-            "e^x E₁(x) falls from ∞ to 0, so F has one peak, at α",
+        require(
+            "exp(x)·E₁(x) falls from ∞ to 0, so F has one peak, at α",
             sympy.E1(alpha),
+            "=",
             sympy.exp(-alpha),
         ),
-        evaluated("Newton's method on balls encloses the root", alpha, cost_alpha),
+        evaluated("Interval Newton steps enclose the root", alpha, cost_alpha),
     ]
 
 
@@ -175,12 +179,12 @@ def beta_steps() -> list[Step]:
     height = alpha * sympy.E1(alpha)
     return [
         *alpha_steps(),
-        define("β is the height of the peak", beta, height),
         deduce(
-            "Use the equation for α",
+            "β is the height of the peak; use the equation for α",
             height,
             alpha * sympy.exp(-alpha),
             given=[stationary(X).xreplace({X: alpha})],
+            name=beta,
         ),
-        evaluated("Its digits are proved", beta, cost_beta),
+        evaluated("Put in α", beta, cost_beta),
     ]

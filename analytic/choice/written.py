@@ -39,18 +39,43 @@ class Written:
     def no_record(self, a: Expr, b: Expr) -> Expr:
         return sympy.Product(INDEX / (self.theta + INDEX), (INDEX, a, b - 1))
 
-    def spelled_out(self, expression: Expr, first: Expr, last: Expr) -> Expr:
-        """Each sum or product as its part over first..last, a symbol, and its few other terms."""
+    def spelled_out(
+        self, expression: Expr, first: Expr, last: Expr, core: Expr | None = None
+    ) -> Expr:
+        """Each sum or product as its part over first..last, and the few terms that differ.
+
+        That part is `core`, or else a symbol.
+        """
         changes = {}
         for whole in expression.atoms(sympy.Sum, sympy.Product):
             ((_, a, b),) = whole.limits
-            outside = [a + j for j in range(first - a)]
-            outside += [] if b == last else [last + 1 + j for j in range(b - last)]
-            core = sympy.Symbol(f"{type(whole).__name__} {whole.function}")
             join = sympy.Add if isinstance(whole, sympy.Sum) else sympy.Mul
-            changes[whole] = join(core, *(whole.function.xreplace({INDEX: i}) for i in outside))
+            more = [a + j for j in range(first - a)]
+            more += [] if b == last else [last + 1 + j for j in range(b - last)]
+            fewer = [whole.function.xreplace({INDEX: first + j}) for j in range(a - first)]
+            changes[whole] = join(
+                sympy.Symbol(f"{join.__name__} {whole.function}") if core is None else core,
+                *(whole.function.xreplace({INDEX: i}) for i in more),
+                *(-term if join is sympy.Add else 1 / term for term in fewer),
+            )
         expression = expression.xreplace(changes)
         brackets = [name for name in expression.atoms(Template) if name == bracket(name.args[-1])]
         return expression.xreplace(
             {name: (1 - self.theta ** name.args[-1]) / (1 - self.theta) for name in brackets}
+        )
+
+    def added_up(self, expression: Expr) -> Expr:
+        """A formula with whole numbers for N and r, with its sums and brackets term by term."""
+        expression = expression.replace(
+            lambda part: isinstance(part, sympy.Sum | sympy.Product),
+            lambda whole: (sympy.Add if isinstance(whole, sympy.Sum) else sympy.Mul)(
+                *(
+                    whole.function.xreplace({INDEX: sympy.Integer(i)})
+                    for i in range(whole.limits[0][1], whole.limits[0][2] + 1)
+                )
+            ),
+        )
+        return expression.replace(
+            lambda part: isinstance(part, Template) and part == bracket(part.args[-1]),
+            lambda name: sympy.Add(*(self.theta**i for i in range(name.args[-1]))),
         )

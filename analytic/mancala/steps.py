@@ -1,16 +1,19 @@
 """Derivations of Tchoukaillon's bins, boards and periods."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
 import sympy
 from sympy import Expr, Mod, floor
 
+from ..arguments import brief
 from ..notation.template import Template
 from ..reals.formulas import formula
 from ..reals.number import Number, is_open
-from ..reals.steps import Step, cite, deduce, define
+from ..reals.steps import Step, cite, conclude, deduce, define
 from .boards import Tchoukaillon, tchoukaillon, tchoukaillon_bin, tchoukaillon_period
 from .formulas import bin_formula
 
@@ -25,10 +28,13 @@ def _recurrence() -> list[Step]:
     held = Mod(S[I - 1], I + 1, evaluate=False)
     rounded = (I + 1) * floor(S[I - 1] / (I + 1))
     return [
-        define("The stones beyond bin i", S[I], N - sympy.Sum(B[J], (J, 1, I))),
+        define(
+            "Bin i holds bᵢ of the n stones, and sᵢ lie beyond it",
+            S[I],
+            N - sympy.Sum(B[J], (J, 1, I)),
+        ),
         cite(
-            "Playing a bin j > i takes j stones from beyond bin i and puts back j − i − 1 of them, "
-            "and in the end none is left",
+            "A move takes i + 1 stones from beyond bin i, or none; and in the end none is left",
             Mod(S[I], I + 1, evaluate=False),
             "=",
             0,
@@ -39,6 +45,7 @@ def _recurrence() -> list[Step]:
             S[I - 1] - B[I],
             rounded,
             meaning={B[I]: held.rewrite(floor)},
+            name=S[I],
         ),
     ]
 
@@ -47,8 +54,26 @@ def _worked(game: Tchoukaillon, last: int) -> list[Step]:
     steps, left = [], game._stones
     for i, stones in enumerate(islice(game._bins(), min(last, _WORKED_BINS)), 1):
         remainder = Mod(left, i + 1, evaluate=False)
-        steps.append(deduce(f"Bin {i}", remainder, stones, meaning={remainder: Mod(left, i + 1)}))
+        reason = "Start from all the stones" if i == 1 else f"That leaves {brief(left)}"
+        meaning = {remainder: sympy.Integer(left % (i + 1))}
+        steps.append(deduce(reason, remainder, stones, meaning=meaning, name=B[i]))
         left -= stones
+    return steps
+
+
+def _on_one_line(step: Step) -> Step:
+    """The step with slashes for its fractions, since each floor around one doubles the height."""
+    return replace(step, right=Template("{0}", "{0}", step.right))
+
+
+def _formulas(last: int, n: Expr) -> list[Step]:
+    """The first bins as formulas, each checked against the recurrence."""
+    steps, left = [], n
+    for i in range(1, last + 1):
+        meaning = {B[i]: Mod(left, i + 1, evaluate=False)}
+        reason = f"Round down to a multiple of {i}" if i > 1 else "Start from all the stones"
+        steps.append(_on_one_line(deduce(reason, B[i], bin_formula(i, n), meaning=meaning)))
+        left = (i + 1) * floor(left / (i + 1), evaluate=False)
     return steps
 
 
@@ -58,26 +83,29 @@ def bin_steps(i: Number, n: Number) -> list[Step]:
     if not i.is_Integer:
         return _recurrence()
     if is_open(n):
-        earlier = range(1, min(int(i), _WORKED_BINS))
-        worked = [cite(f"Bin {j}", B[j], "=", bin_formula(j, n)) for j in earlier]
+        worked = _formulas(min(int(i), _WORKED_BINS), formula(n))
     else:
         worked = _worked(Tchoukaillon(int(formula(n))), int(i))
-    return [*_recurrence(), *worked, cite("The recurrence, from s_0 = n", B[i], "=", value)]
+    if len(worked) < i and is_open(n):
+        worked.append(cite("And so on", B[i], "=", Mod(S[i - 1], i + 1, evaluate=False)))
+    elif len(worked) < i:
+        worked.append(conclude("And so on, as far as this bin", B[i], value))
+    return _recurrence() + worked
 
 
 def board_steps(game: Tchoukaillon, attribute: str | None) -> list[Step] | None:
     """A board, bin by bin, and its length."""
-    if attribute == "moves":
+    if attribute in ("moves", "sums"):
         return None
     steps = _recurrence() + _worked(game, _WORKED_BINS)
-    return [*steps, cite("The board ends when no stone is left", S[game.length], "=", 0)]
+    reason = "The board ends" if game.length <= _WORKED_BINS else "And so on; the board ends"
+    reason += " at the first bin with no stone beyond it"
+    return [*steps, conclude(reason, Template("length", r"\ell"), game.length)]
 
 
-def free_board_steps(n: Number) -> list[Step] | None:
+def free_board_steps(attribute: str | None, /, n: Number) -> list[Step] | None:
     """The same, where n may be free."""
-    if is_open(n):
-        return bin_steps(4, n)
-    return board_steps(tchoukaillon(n), None)
+    return bin_steps(4, n) if is_open(n) else board_steps(tchoukaillon(n), attribute)
 
 
 def period_steps(i: Number) -> list[Step]:
@@ -92,16 +120,17 @@ def period_steps(i: Number) -> list[Step]:
             "=",
             Mod(N, I + 1, evaluate=False),
         ),
-        cite("By the Chinese remainder theorem, the least period is", period, "=", multiple),
+        cite("By the Chinese remainder theorem, their least period is", period, "=", multiple),
     ]
     if is_open(i):
         return steps
     reason = "Multiply the highest power of each prime up to i + 1"
-    return [*steps, cite(reason, period, "=", tchoukaillon_period(i))]
+    return [*steps, conclude(reason, period, tchoukaillon_period(i))]
 
 
 STEPS: dict[object, Callable[..., Any]] = {
-    "tchoukaillon": free_board_steps,
+    "tchoukaillon": partial(free_board_steps, None),
+    "tchoukaillon.board": partial(free_board_steps, "board"),
     "tchoukaillon_bin": bin_steps,
     "tchoukaillon_period": period_steps,
     Tchoukaillon: board_steps,

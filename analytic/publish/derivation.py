@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,7 @@ _SUBJECTS = ("trees", "choice", "mancala")
 
 
 def _derivers() -> Mapping[object, Callable[..., list[Step] | None]]:
-    """By the name of a function or constant, or by the class of an object."""
+    """By a name, as "critical" or "at_critical.draw"; by a class; or by a class and a method."""
     modules = (import_module(f"..{subject}.steps", __package__) for subject in _SUBJECTS)
     return {key: deriver for module in modules for key, deriver in module.STEPS.items()}
 
@@ -37,32 +38,44 @@ def _steps_of_object(value: Any, attribute: str | None) -> list[Step] | None:
     return None if kind is None else derivers[kind](value, attribute)
 
 
-def _steps(node: Node, bindings: Bindings) -> list[Step] | None:
+def _steps(node: Node, bindings: Bindings, attribute: str | None = None) -> list[Step] | None:
+    """The derivation of an expression, or of one of its attributes."""
     head = node.function if isinstance(node, Call) else node
+    if isinstance(node, Statement):
+        return None
     if isinstance(node, Unary) and node.operator == "()":
-        return _steps(node.operand, bindings)
+        return _steps(node.operand, bindings, attribute)
     if isinstance(head, Name) and head.definition is not None and head.name not in bindings:
         inside = (
             bindings_inside(node, head.definition, bindings) if isinstance(node, Call) else None
         )
-        return _steps(head.definition.body, inside or bindings)
-    if isinstance(head, Name) and (deriver := _derivers().get(head.name)):
-        arguments, keywords = arguments_of(node, bindings) if isinstance(node, Call) else ([], {})
-        try:
-            return invoke(deriver, arguments, keywords)  # type: ignore[no-any-return]
-        except InvalidInput:
-            value_of(node, bindings)  # if the quantity refuses too, its own message is the better
-            raise
-    if isinstance(node, Attribute):
-        try:
-            owner = value_of(node.owner, bindings)
-        except InvalidInput:  # a derivation may keep symbols free where the object needs numbers
-            if (steps := _steps(node.owner, bindings)) is None:
-                raise
-            return steps
-        if node.name in getattr(type(owner), "attributes", ()):
-            return _steps_of_object(owner, node.name)
-    return None if isinstance(node, Statement) else _steps_of_object(value_of(node, bindings), None)
+        return _steps(head.definition.body, inside or bindings, attribute)
+    if isinstance(node, Attribute) and attribute is None:
+        return _steps(node.owner, bindings, node.name) or _none_for(node, bindings)
+    deriver = None
+    if isinstance(head, Name) and head.name not in bindings:
+        deriver = _derivers().get(head.name if attribute is None else f"{head.name}.{attribute}")
+    elif isinstance(head, Attribute) and isinstance(node, Call) and attribute is None:
+        owner = value_of(head.owner, bindings)
+        if method := _derivers().get((type(owner), head.name)):
+            value_of(node, bindings)
+            deriver = partial(method, owner)
+    if deriver is None:
+        value = value_of(node, bindings)
+        listed = attribute is None or attribute in getattr(type(value), "attributes", ())
+        return _steps_of_object(value, attribute) if listed else None
+    arguments, keywords = arguments_of(node, bindings) if isinstance(node, Call) else ([], {})
+    try:
+        return invoke(deriver, arguments, keywords)  # type: ignore[no-any-return]
+    except InvalidInput:
+        _none_for(node, bindings)
+        raise
+
+
+def _none_for(node: Node, bindings: Bindings) -> list[Step]:
+    """No steps; but if the quantity itself is refused, that message is the better."""
+    value_of(node, bindings)
+    return []
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING
@@ -10,7 +11,6 @@ from typing import TYPE_CHECKING
 from ..arguments import word
 from ..notation.digits import latex_number
 from ..notation.escaping import latex_text, markdown_text
-from ..reals.number import Real
 from ..reals.rounding import Rounding
 from .document import standalone as document
 from .layout import Layout
@@ -23,12 +23,27 @@ DERIVATION_FORMATS = ("text", "markdown", "latex", "json")
 
 _CHECKS = {
     "definition": "definition",
-    "theorem": "by the theorem named",
+    "condition": "condition",
+    "theorem": "argued",
     "algebra": "checked by algebra",
+    "solver": "solved exactly",
     "enclosure": "proved by enclosures",
     "samples": "checked numerically, not proved",
 }
-_RELATIONS = {"<=": ("<=", r"\le"), ">=": (">=", r"\ge"), "~": ("≈", r"\approx")}
+_SIGNS = {"<=": r"\le", ">=": r"\ge", "≈": r"\approx"}
+#: The width that a list's margin leaves to a formula, and that of a Markdown page.
+_ITEM_WIDTH, _SCREEN_WIDTH = LINE_WIDTH - 25, 520.0
+#: In a reason, a letter that stands alone is mathematics.
+_LETTER = re.compile(r"(?<![A-Za-z\\{'])[b-zB-Z](?![A-Za-z])")
+#: GitHub reads Markdown inside dollars too, and refuses \operatorname.
+_PORTABLE = (
+    (r"\\\\", r"\\cr "),
+    (r"\\,", r"\\thinspace "),
+    (r"\\!", ""),
+    (r"\*", r"{\\ast}"),
+    (r"\\operatorname", r"\\mathrm"),
+    (r"(?<![A-Za-z0-9\\])_", " _ "),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,14 +61,24 @@ def written(step: Step, rounding: Rounding) -> WrittenStep:
     from ..notation.latex import to_latex
     from ..notation.text import to_text
 
-    if isinstance(step.right, Real):
-        digits = step.right._round(rounding)
-        right = digits, latex_number(digits)
-    else:
-        right = to_text(step.right), to_latex(step.right)
-    sign = _RELATIONS.get(step.relation, (step.relation, step.relation))
-    text = f"{to_text(step.left)} {sign[0]} {right[0]}"
-    return WrittenStep(step.reason, text, f"{to_latex(step.left)} {sign[1]} {right[1]}", step.check)
+    text, latex = [to_text(step.left)], [to_latex(step.left)]
+    for sign, side in (("=", step.via), (step.relation, step.right)):
+        if side is not None and to_text(side) != text[-1]:
+            text += [sign, to_text(side)]
+            latex += [_SIGNS.get(sign, sign), to_latex(side)]
+    if step.number is not None:
+        digits = step.number._round(rounding)
+        text += ["≈", digits]
+        latex += [_SIGNS["≈"], latex_number(digits)]
+    return WrittenStep(step.reason, " ".join(text), " ".join(latex), step.check)
+
+
+def _for_markdown(latex: str) -> str:
+    if len(lines := math_lines(latex, _SCREEN_WIDTH)) > 1:
+        latex = r"\begin{gathered}" + r" \\ ".join(lines) + r"\end{gathered}"
+    for pattern, replacement in _PORTABLE:
+        latex = re.sub(pattern, replacement, latex)
+    return latex
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -72,8 +97,7 @@ class Derivation:
 
     def _remarks(self) -> Iterator[tuple[int, str, WrittenStep]]:
         for number, step in enumerate(self.steps, 1):
-            reason = step.reason.rstrip(".")
-            yield number, f"{reason} [{_CHECKS[step.check]}]", step
+            yield number, f"{step.reason} [{_CHECKS[step.check]}]", step
 
     def _text(self) -> Iterator[str]:
         yield f"{self.title}\n"
@@ -81,16 +105,20 @@ class Derivation:
             yield f"{number:>3}. {remark}\n       {step.text}\n"
 
     def _markdown(self) -> Iterator[str]:
-        for number, remark, step in self._remarks():
-            indent = " " * len(f"{number}. ")
-            yield f"{number}. {markdown_text(remark)}\n\n{indent}$${step.latex}$$\n\n"
+        # No list, since GitHub displays mathematics only at the margin.
+        for number, step in enumerate(self.steps, 1):
+            yield f"**{number}.** {markdown_text(step.reason)} *({_CHECKS[step.check]})*\n\n"
+            yield f"$${_for_markdown(step.latex)}$$\n\n"
 
     def _latex(self) -> Iterator[str]:
-        yield "\\begin{enumerate}\n"
-        for _, remark, step in self._remarks():
-            yield f"\\item {{}}{' '.join(text_lines(remark, LINE_WIDTH))}\n"
-            lines = math_lines(step.latex, LINE_WIDTH)
-            body = " \\\\\n".join(f"{{}}{line}" if i else line for i, line in enumerate(lines))
+        yield "\\begin{enumerate}\\raggedright\n"
+        for step in self.steps:
+            reason = _LETTER.sub(r"$\g<0>$", " ".join(text_lines(step.reason, _ITEM_WIDTH)))
+            yield f"\\item {{}}{reason} \\mbox{{\\small\\itshape ({_CHECKS[step.check]})}}\n"
+            lines = math_lines(step.latex, _ITEM_WIDTH)
+            body = " \\displaybreak[0] \\\\\n".join(
+                f"{{}}{line}" if i else line for i, line in enumerate(lines)
+            )
             kind = "gather*" if len(lines) > 1 else "equation*"
             yield f"\\begin{{{kind}}}\n{body}\n\\end{{{kind}}}\n"
         yield "\\end{enumerate}\n"

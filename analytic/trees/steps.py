@@ -2,242 +2,277 @@
 
 from collections.abc import Callable
 from functools import partial
-from math import factorial
 
 import sympy
 from flint import arb
-from sympy import Expr, Function, S
+from sympy import Expr, S
 
 from ..notation.template import Template
 from ..reals.algebraic import Algebraic
 from ..reals.effort import bounded
 from ..reals.formulas import formula
-from ..reals.number import Number, Real
+from ..reals.number import Number, Real, is_open
 from ..reals.precision import working
-from ..reals.steps import Step, cite, deduce, define, evaluated
+from ..reals.steps import (
+    Step,
+    cite,
+    conclude,
+    define,
+    eliminated,
+    evaluated,
+    is_short,
+    prime,
+    require,
+    spoken,
+)
 from .branching import Branching
 from .chances import FixedPoint
 from .classical import Poisson
 from .closed_forms import solved
-from .expansions import Y, limit
 from .families.steps import STEPS as FAMILY_STEPS
 from .games import EscapeGame, TreeGame
 from .horizons import Horizon
 from .laws import Law, Value, checked_law, fresh_symbol
 from .location import Location, has_negative_schwarzian
-from .maps import Round, Turn
+from .map_steps import (
+    fixed_letter,
+    generating_step,
+    name_of,
+    outcome_step,
+    turn_steps,
+    written_out,
+)
+from .maps import Turn
 from .random_graphs import core, core_fraction, matched, matching_ratio
 from .sweep import narrowed
 
-_LONGEST_SUM = 8
 _SHOWN_GENERATIONS = 4
+#: The system spells g out again only if it has at most this many operations.
+_LONGEST_REPEAT = 20
 
-#: Why the least fixed point is the one found, for each way in which the solver can find it.
+#: Why there is a draw or none, for each way in which the solver can find out.
 _REASONS = {
-    "constant": "No node has enough children to matter, so the first move decides.",
-    "leafless": "The mover always has a move, so play never ends.",
-    "falling": "The chances a₀, a₁, … fall, so x·g(x) rises; it is pq at both p and q.",
-    "schwarzian": "The map has a negative Schwarzian derivative, so its slope at α decides.",
-    "window": "Balls exclude fixed points outside a window where h‴ ≠ 0, so the slope decides.",
-    "sweep": "Ball arithmetic sweeps from 0 and isolates the first fixed point.",
-    "critical": "The slope is exactly −1, and the multiple fixed point is the only one.",
-    "fold": "The graph touches the diagonal exactly, and balls exclude earlier fixed points.",
-    "threshold": "The parameter is a threshold, and its proof gives the fixed points.",
-    "subcritical": "The mean is at most 1 and f is convex, so f(x) > x below 1.",
-}
-_CHANCES = {
-    "second": "The second player wins with the chance that is the least solution.",
-    "first": "The first player wins unless the second avoids losing.",
-    "draw": "What is left is a draw.",
+    "constant": "No node has enough children to matter, so the first move decides",
+    "leafless": "The mover always has a move, so play never ends",
+    "falling": "The chances of 0, 1, 2, … children fall, so x·g(x) rises; it is p·q at p and at q",
+    "schwarzian": "The Schwarzian derivative of {g} is negative, so a draw needs a slope below −1",
+    "window": "{g}∘{g} has at most three fixed points, so a draw needs a slope below −1",
+    "sweep": "Ball arithmetic sweeps up from 0 to the first fixed point of {g}∘{g}",
+    "critical": "The slope at the fixed point of {g} is exactly −1, and {g}∘{g} has no other",
+    "fold": "{g}∘{g} touches the diagonal exactly, and balls exclude any earlier fixed point",
+    "threshold": "The parameter is a threshold, whose critical condition gives p and q",
 }
 
 
-def _chance(words: str) -> Expr:
-    return Template(f"P({words})", rf"\Pr(\text{{{{{words}}}}})")
+class _Slope(Real):
+    """g′(α)."""
 
-
-def _variable(law: Law) -> Expr:
-    return fresh_symbol("xzs", law.free_symbols)
-
-
-def _name(turn: Turn) -> Function:
-    return Function("m" if turn.misere else "g")
-
-
-def _generating(law: Law) -> Step:
-    return define("The offspring's generating function.", Function("f")(_variable(law)), law.pgf)
-
-
-def _turn(turn: Turn) -> list[Step]:
-    """The definition of g or m, and what it comes to for this law."""
-    x, k, f = _variable(turn.law), turn.k, turn.law.generating(Y)
-    left = _name(turn)(x)
-    text, latex = "f(1 - {0})", "f(1 - {0})"
-    if k > 1:
-        text = "sum({0}^j*f⁽ʲ⁾(1 - {0})/j!, j, 0, {1})"
-        latex = r"\sum_{{j=0}}^{{{1}}} \frac{{{0}^j}}{{j!}} f^{{(j)}}(1 - {0})"
-    if turn.misere:
-        text += " - sum(aⱼ*{0}^j, j, 0, {1})" if k > 1 else " - f(0)"
-        latex += r" - \sum_{{j=0}}^{{{1}}} a_j {0}^j" if k > 1 else " - f(0)"
-    winners = "no child is" if k == 1 else f"fewer than {k} children are"
-    reason = f"The mover loses if {winners} good for her, each being so with chance {x}"
-    reason += ", and some child is not." if turn.misere else "."
-    steps = [define(reason, left, Template(text, latex, x, k - 1))]
-    if k > _LONGEST_SUM:
-        return steps
-    meaning = S.Zero
-    for j in range(k):
-        leaves = formula(limit(f.diff(Y, j), Y, 0)) if turn.misere else 0
-        meaning += x**j * (f.diff(Y, j).xreplace({Y: 1 - x}) - leaves) / factorial(j)
-    sample = dict.fromkeys(turn.law.free_symbols, sympy.Rational(2, 7))
-    samples = [{**sample, x: sympy.Rational(1, n)} for n in (2, 3, 5)]
-    right = turn.formula().xreplace({Y: x})
-    return [*steps, deduce("For this law.", left, right, meaning={left: meaning}, samples=samples)]
-
-
-def _value(reason: str, left: Expr, number: Value) -> list[Step]:
-    """A number's closed form, if it has one, and its digits."""
-    if not isinstance(number, Real):
-        return []
-    if (form := number.exact) is None or form.has(sympy.CRootOf):
-        return [evaluated(reason, left, number)]
-    steps = [cite(reason, left, "=", form)]
-    return steps if form.is_Rational else [*steps, evaluated("Its digits.", left, number)]
-
-
-def _solution(unknown: Expr, point: Real) -> list[Step]:
-    """How the solver's algebra reaches a fixed point, and its value."""
-    number = bounded(lambda: solved(point)) if isinstance(point, FixedPoint) else None
-    if number is None or (form := number.exact) is None:
-        return _value("The least solution.", unknown, point)
-    assert isinstance(point, FixedPoint)
-    if isinstance(number, Algebraic):
-        terms = enumerate(number.polynomial.coeffs())
-        left = sympy.Add(*(int(c) * unknown**j for j, c in terms))
-        reason = "Elimination leaves this factor, the only one that vanishes in the enclosure."
-    else:
-        left, reason = point.map.formula().xreplace({Y: unknown}) - unknown, "The equation."
-    method = "Lambert's W solves it." if form.has(sympy.LambertW) else "The root in the enclosure."
-    return [deduce(reason, left, 0, meaning={unknown: form}), *_value(method, unknown, point)]
-
-
-def _slope(game: TreeGame) -> list[Step]:
-    """α, and the slope there."""
-    turn, (alpha, is_alpha, _) = game._turn, game._least
-    if not is_alpha:
+    def __init__(self, turn: Turn) -> None:
         with working(64):
-            alpha = FixedPoint(Location(turn, *narrowed(turn, arb(0), arb(1)), "sweep"))
-    name, letter = _name(turn).__name__, sympy.Symbol("alpha")
-    steps = [evaluated(f"{name} decreases, so it has one fixed point.", letter, alpha)]
-    if turn.k <= _LONGEST_SUM:
-        left = Template(f"{name}′({{0}})", f"{name}'({{0}})", letter)
-        steps.append(evaluated("The slope there.", left, turn.at(alpha, 1)))
-    return steps
+            self._alpha = FixedPoint(Location(turn, *narrowed(turn, arb(0), arb(1)), "sweep"))
+        self._definition = ("slope", turn.definition)
+
+    def _enclose(self) -> arb:
+        return self._alpha.map.taylor(self._alpha.ball(), 2)[1]
 
 
-def _tree_game(game: TreeGame, attribute: str | None) -> list[Step]:
-    law, turn = game.law, game._turn
-    p, q = game._unknowns()
-    sides = (
-        game.system.sides if turn.k <= _LONGEST_SUM else [(p, _name(turn)(q)), (q, _name(turn)(p))]
-    )
-    steps = [
-        _generating(law),
-        *_turn(turn),
-        define("The second player wins; this is the least solution.", *sides[0]),
-        define("The second player doesn't lose; this is the greatest.", *sides[1]),
+def _solution(unknown: Expr, point: Real, image: Expr | None, how: str) -> list[Step]:
+    """How the solver reaches a fixed point, which is checked against its `image`."""
+    simple = isinstance(point, FixedPoint)
+    zero = image - unknown if simple and image is not None else None
+    number = bounded(lambda: solved(point)) if isinstance(point, FixedPoint) else None
+    steps, reason = [], "Interval Newton steps close in on the least solution"
+    if isinstance(number, Algebraic):
+        steps = eliminated(how, unknown, number.polynomial, point)
+        reason = "Of its roots, just one lies in the enclosure" if steps else "The least solution"
+    elif number is not None and number.exact is not None and number.exact.has(sympy.LambertW):
+        reason = "Lambert's W, the inverse of w ↦ w·exp(w), solves the equation"
+    elif not simple or point.exact is not None:
+        reason = "The least solution"
+    return [*steps, conclude(reason, unknown, point, zero=zero)]
+
+
+def _system(game: TreeGame) -> list[Step]:
+    turn, g, (p, q) = game._turn, name_of(game._turn), game._unknowns()
+
+    def side(reason: str, left: Expr, x: Expr) -> Step:
+        right = written_out(turn, x)
+        if right is None or sympy.count_ops(right) > _LONGEST_REPEAT:
+            right = g(x)
+        return cite(reason, left, "=", right, via=g(x))
+
+    return [
+        generating_step(game.law),
+        *turn_steps(turn),
+        side(f"The second player wins with chance {p}; a move avoids defeat with chance {q}", p, q),
+        side(f"He avoids defeat with chance {q}; a move wins with chance {p}", q, p),
     ]
+
+
+def _tree_game(game: TreeGame, attribute: str | None) -> list[Step] | None:
+    if attribute == "within" or (is_open(game.blocking) and attribute not in (None, "system")):
+        return None
+    steps = _system(game)
     if attribute == "system":
         return steps
-    chances = {"second": p, "first": 1 - q, "draw": q - p}
-    wanted = [name for name in _CHANCES if attribute in (None, name)]
-    if law.free_symbols:
-        if law._is_falling() and not game.misere:
+    turn, g, (p, q) = game._turn, name_of(game._turn), game._unknowns()
+    reason = f"A win takes finitely many moves, so {p} is the least solution, and {q} the greatest"
+    steps.append(cite(reason, p, "=", g(g(p))))
+    if is_open(game.blocking):
+        return steps
+    names = [name for name in ("first", "draw") if attribute in (None, name)]
+    values = {name: getattr(game, name) for name in names}
+    slope = prime(g, alpha := fixed_letter(game.law))
+    if game.law.free_symbols:
+        if game.law._is_falling() and not game.misere:
             steps.append(cite(_REASONS["falling"], p, "=", q))
         elif has_negative_schwarzian(turn):
-            reason = "The Schwarzian is negative, so equality holds unless the slope at the fixed"
-            steps.append(cite(f"{reason} point is below −1.", p, "<=", q))
-        return steps + [define(_CHANCES[name], _chance(name), chances[name]) for name in wanted]
-    point, is_alpha, why = game.p, *game._least[1:]
-    if why in ("schwarzian", "window", "critical", "sweep"):
-        steps += _slope(game)
+            reason = (
+                f"By the negative Schwarzian derivative, {p} < {q} just when, at {g}'s fixed point,"
+            )
+            steps.append(require(reason, slope, "<", -1))
+        return steps + [outcome_step(name, values[name], p, q, {}) for name in names]
+    point, (_, is_alpha, why) = game.p, game._least
+    if why in ("schwarzian", "window"):
+        reason = f"{g} falls, so it has one fixed point {spoken(alpha)}, where its slope is"
+        steps.append(evaluated(reason, slope, _Slope(turn)))
     if why in _REASONS:
-        steps.append(cite(_REASONS[why], p, "=" if game.draw == 0 else "<", q))
-    steps += _solution(p, point)
-    if not is_alpha:
-        steps += _value("One turn from there.", q, game.q)
-    for name in wanted:
-        steps.append(define(_CHANCES[name], _chance(name), chances[name]))
-        steps += _value("With those values.", _chance(name), getattr(game, name))
-    return steps
+        check = (
+            "theorem" if why in ("constant", "leafless", "falling", "schwarzian") else "enclosure"
+        )
+        sign = "=" if game.draw == 0 else "<"
+        steps.append(Step(_REASONS[why].format(g=g), p, sign, q, check))  # type: ignore[arg-type]
+    if is_alpha and attribute == "draw":
+        return [*steps, outcome_step("draw", game.draw, p, q, {p: point, q: point})]
+    image = written_out(turn, p) if isinstance(point, FixedPoint) else None
+    back = image if is_alpha or image is None else written_out(turn, q).xreplace({q: image})  # type: ignore[union-attr]
+    steps += _solution(p, point, back, f"Eliminating {q} leaves this factor")
+    if not is_alpha and attribute not in ("p", "second"):
+        zero = None if image is None else image - q
+        steps.append(conclude("One move on", q, game.q, via=g(p), zero=zero, known={p: point}))
+    known = {p: point, q: game.q}
+    return steps + [outcome_step(name, values[name], p, q, known) for name in names]
+
+
+def _indexed(letter: Expr, index: object) -> Expr:
+    return Template(f"{{0}}[{index}]", f"{{0}}_{{{{{index}}}}}", letter)
 
 
 def _horizon(horizon: Horizon, attribute: str | None) -> list[Step]:
     game, n = horizon.game, horizon.n
-    g, (p, q) = _name(game._turn), game._unknowns()
-
-    def indexed(letter: Expr, index: object) -> Expr:
-        return Template(f"{{0}}[{index}]", f"{{0}}_{{{{{index}}}}}", letter)
-
+    g, (p, q) = name_of(game._turn), game._unknowns()
+    odd, even = (q, p) if game.misere else (p, q)
+    fact = "m(1) = 0" if game.misere else "g(0) = 1"
+    wins = "The second player wins within n generations with chance"
     steps = [
-        _generating(game.law),
-        *_turn(game._turn),
-        define("Nobody has won before play starts.", indexed(p, 0), 0),
-        define("Nor has anybody lost.", indexed(q, 0), 1),
-        define("One generation more.", indexed(p, "n + 1"), g(indexed(q, "n"))),
-        define("Likewise.", indexed(q, "n + 1"), g(indexed(p, "n"))),
+        generating_step(game.law),
+        *turn_steps(game._turn),
+        define(f"{wins} {p}ₙ", _indexed(p, 0), 0),
+        define(f"He has not lost by then with chance {q}ₙ", _indexed(q, 0), 1),
+        cite(
+            "The recursion: he wins if no move avoids defeat a generation below",
+            _indexed(p, "n + 1"),
+            "=",
+            g(_indexed(q, "n")),
+        ),
+        cite(
+            f"Likewise; as {fact}, {odd}ₙ changes only at odd n, and {even}ₙ at even n",
+            _indexed(q, "n + 1"),
+            "=",
+            g(_indexed(p, "n")),
+        ),
     ]
-    for i in sorted({*range(1, min(n, _SHOWN_GENERATIONS) + 1), n} - {0}):
-        for letter, value in ((p, game.within(i).p), (q, game.within(i).q)):
-            left, reason = indexed(letter, i), "By the recursion."
-            steps += _value(reason, left, value) or [define(reason, left, value)]
-    if attribute in ("first", "draw"):
-        left, last = _chance(attribute), indexed(q, n)
-        right = 1 - last if attribute == "first" else last - indexed(p, n)
-        steps.append(define(_CHANCES[attribute], left, right))
-        steps += _value("With those values.", left, getattr(horizon, attribute))
-    return steps
+    if game.blocking > 1:
+        steps[-2] = cite(
+            "The recursion: the same rule holds a generation below",
+            steps[-2].left,
+            "=",
+            steps[-2].right,
+        )
+    latest = {odd: max(n - 1 + n % 2, 0), even: n - n % 2}
+    needed = [p] if attribute in ("p", "second") else [q] if attribute in ("q", "first") else [p, q]
+    last = max(ends := {latest[letter] for letter in needed})
+    known: dict[Expr, Number] = {_indexed(p, 0): 0, _indexed(q, 0): 1}
+    for i in sorted({*range(1, min(last, _SHOWN_GENERATIONS) + 1), *ends} - {0}):
+        letter, other = (odd, even) if i % 2 else (even, odd)
+        before, within = _indexed(other, i - 1), game.within(i)
+        left = _indexed(letter, n if i == last and attribute in ("p", "q", "second") else i)
+        known[left] = value = within.p if letter == p else within.q
+        checkable = i > 1 and before in known and not game.law.free_symbols
+        image = written_out(game._turn, before) if checkable and known[before] != 0 else None
+        zero = None if image is None else image - left
+        steps.append(
+            conclude(f"Generation {i}", left, value, via=g(before), zero=zero, known=known)
+        )
+    names = [name for name in ("first", "draw") if attribute in (None, name)]
+    if last == 0 and not names:
+        start = _indexed(needed[0], 0)
+        steps.append(conclude("Nothing has changed yet", _indexed(needed[0], n), known[start]))
+    p, q = (_indexed(letter, latest[letter]) for letter in (p, q))
+    return steps + [outcome_step(name, getattr(horizon, name), p, q, known) for name in names]
 
 
 def _escape_game(game: EscapeGame, attribute: str | None) -> list[Step]:
-    rising: Round = game._round()
+    inner, outer = game._round().inner, game._round().outer
     first, second = (Template(f"e{i}", f"e_{i}") for i in (1, 2))
-    g, m = _name(rising.outer), _name(rising.inner)
+    g, m = name_of(outer), name_of(inner)
     steps = [
-        _generating(game.law),
-        *_turn(rising.outer),
-        *_turn(rising.inner),
-        define("Moving first, Escaper needs one good child.", first, 1 - g(second)),
-        define(
-            "Moving second, she needs a child, and all to be good; the greatest solution counts.",
+        generating_step(game.law),
+        *turn_steps(outer),
+        *turn_steps(inner),
+        cite("Moving first, Escaper needs one move that escapes", first, "=", 1 - g(second)),
+        cite(
+            "Moving second, she needs Stopper to have moves, and all to fail",
             second,
+            "=",
             m(1 - first),
         ),
+        cite("Endless play is hers, so the greatest solution counts", second, "=", m(g(second))),
     ]
     if game.law.free_symbols:
         return steps
-    chance = game.moving_first
-    reason = _REASONS.get(game._least.reason, "Enclosed from both sides.")
-    steps += _value(reason.replace("the first fixed point", "the least 1 − e₁"), first, chance)
+    reason = {
+        "leafless": _REASONS["leafless"],
+        "threshold": "The parameter is a threshold, whose critical condition gives the solution",
+    }.get(game._least.reason, "Ball arithmetic sweeps down from 1 to the first solution")
+    chance_first, back, on = (
+        game.moving_first,
+        written_out(outer, second),
+        written_out(inner, 1 - first),
+    )
+    simple = isinstance(game._least.point, FixedPoint) and back is not None and on is not None
+    zero = 1 - back.xreplace({second: on}) - first if simple else None  # type: ignore[union-attr]
+    steps.append(conclude(reason, first, chance_first, zero=zero))
     if attribute == "moving_first":
         return steps
-    return steps + _value("One turn from there.", second, game.moving_second)
+    zero, known = on - second if simple else None, {first: chance_first}
+    last = conclude(
+        "One move on", second, game.moving_second, via=m(1 - first), zero=zero, known=known
+    )
+    return [*steps, last]
 
 
 def _extinction(law: Law) -> list[Step]:
     process = Branching(checked_law(law, "extinction"))
-    eta = fresh_symbol(["eta", "xi"], law.free_symbols)
-    reason = "A tree is finite when all its subtrees are; the least solution in [0, 1] counts."
-    steps = [_generating(law), define(reason, eta, law.generating(eta))]
+    eta, f = fresh_symbol(["eta", "xi"], law.free_symbols), sympy.Function("f")
+    image = law.generating(eta) if is_short(law.pgf) else None
+    reason = "A tree is finite when all its subtrees are; the least solution in [0, 1] counts"
+    steps = [
+        generating_step(law),
+        cite(reason, eta, "=", f(eta) if image is None else image, via=f(eta)),
+    ]
     if law.free_symbols:
         return steps
-    point = process._chance("")
+    point, why = process._chance(""), process._least.reason
+    if why == "leafless":
+        return [*steps, cite("Every node has a child", eta, "=", point)]
     if not isinstance(law.mean, float):
-        steps += _value("The mean number of children.", Template("f′(1)", "f'(1)"), law.mean)
-    if isinstance(point, FixedPoint):
-        return [*steps, cite("The mean is above 1.", eta, "<", 1), *_solution(eta, point)]
-    reasons = {**_REASONS, "leafless": "Every node has a child."}
-    return steps + _value(reasons.get(process._least.reason, "Enclosed."), eta, point)
+        steps.append(conclude("The mean number of children", prime("f", S.One), law.mean))
+    if why == "subcritical":
+        reason = "The mean is at most 1 and f is convex, so f(x) > x below 1"
+        return [*steps, cite(reason, eta, "=", point)]
+    steps.append(cite("The mean is above 1, so f dips below the diagonal before 1", eta, "<", 1))
+    return steps + _solution(eta, point, image, "The equation has this factor")
 
 
 def _share(
@@ -247,13 +282,16 @@ def _share(
     p, q = game._unknowns()
     left = Template(function.__name__, rf"\text{{{{{function.__name__.replace('_', ' ')}}}}}")
     right = rule(formula(lambda_), p, q, q - p)
-    reason = "Karp and Sipser's theorem on leaf removal in G(n, λ/n)."
-    steps = [*_tree_game(game, "p"), cite(reason, left, "=", right)]
-    return steps + _value("With those values.", left, value)
+    reason = "By Karp and Sipser's theorem on leaf removal in G(n, λ/n)"
+    steps = [*(_tree_game(game, "q") or []), cite(reason, left, "=", right)]
+    if is_open(value):
+        return steps
+    known = {p: game.p, q: game.q}
+    return [*steps, conclude("Put in p and q", left, value, zero=right - left, known=known)]
 
 
-STEPS: dict[str | type, Callable[..., list[Step]]] = {
-    **FAMILY_STEPS,  # type: ignore[dict-item]
+STEPS: dict[object, Callable[..., list[Step] | None]] = {
+    **FAMILY_STEPS,
     TreeGame: _tree_game,
     Horizon: _horizon,
     EscapeGame: _escape_game,

@@ -18,7 +18,7 @@ def checks(steps):
     ("name", "arguments", "by_algebra"),
     [
         ("cost_win", (r, theta), 2),
-        ("cost_win", (0, "1/2"), 2),
+        ("cost_win", (0, "1/2"), 3),
         ("cost_switch", (r,), 2),
         ("cost_beta", (), 2),
     ],
@@ -35,7 +35,7 @@ def test_each_limit_is_derived_by_algebra(model):
 
 def test_a_derivation_ends_with_the_value():
     assert game_steps(best_choice(10), "reject")[-1].right == 3
-    assert game_steps(best_choice(9, avoiding("321")), "win")[-2].right == sympy.Rational(
+    assert game_steps(best_choice(9, avoiding("321")), "win")[-1].right == sympy.Rational(
         1284, 2431
     )
 

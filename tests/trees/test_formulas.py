@@ -83,7 +83,7 @@ def test_roots_of_chances(text, digits):
         ("tree_game(poisson(2))", "draw", "Schwarzian"),
         ("tree_game(poisson(e))", "second", "exactly −1"),
         ("tree_game(uniform(4), blocking=2)", "first", "fall"),
-        ("tree_game(binary(9/10), misere=true)", "draw", "Elimination"),
+        ("tree_game(binary(9/10), misere=true)", "draw", "Eliminating"),
         ("tree_game(poisson(2)).within(3)", "draw", "recursion"),
         ("escape_game(poisson(4))", "moving_second", "sweeps"),
     ],
@@ -92,10 +92,11 @@ def test_a_derivation_gives_its_reason_and_ends_at_the_result(text, attribute, r
     game = evaluate(text)
     steps = STEPS[type(game)](game, attribute)
     assert any(reason in step.reason for step in steps)
-    assert real(steps[-1].right).digits(20) == getattr(game, attribute).digits(20)
+    last = steps[-1].right if steps[-1].number is None else steps[-1].number
+    assert real(last).digits(20) == getattr(game, attribute).digits(20)
 
 
 def test_the_derivation_of_extinction():
     steps = STEPS["extinction"](evaluate("binary(3/4)"))
-    assert [step.check for step in steps[-2:]] == ["algebra", "theorem"]
+    assert [step.check for step in steps[-2:]] == ["theorem", "algebra"]
     assert steps[-1].right == sympy.Rational(1, 3)

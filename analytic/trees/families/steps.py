@@ -2,257 +2,261 @@
 
 from __future__ import annotations
 
-import sympy
-from flint import fmpq, fmpz_poly
-from sympy import Expr, Function, S, Symbol
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
-from ...notation.template import Template
-from ...reals.algebraic import MAX_SHOWN_DEGREE, Algebraic
+from sympy import Expr, Symbol
+
+from ...reals.algebraic import Algebraic
 from ...reals.effort import bounded
-from ...reals.formulas import formula, rational
+from ...reals.formulas import formula
 from ...reals.number import Number, Real, is_open
-from ...reals.steps import Step, cite, deduce, define, evaluated
-from ..games import Game
-from ..laws import fresh_symbol
+from ...reals.steps import Step, conclude, eliminated, is_short, prime, require, spoken
+from ..games import EscapeGame, Game
+from ..map_steps import (
+    chance,
+    fixed_letter,
+    generating_step,
+    name_of,
+    turn_steps,
+    written_out,
+)
+from ..maps import Turn
+from ..outcomes import Outcomes
 from .closed_forms import scaled, solved
 from .contacts import Contact
 from .course import Method, survey
-from .exact import MAX_EXACT_BLOCKING
 from .family import Family
-from .free_blocking import critical_formula, critical_mean
-from .katz import onset, slope_polynomial
 from .queries import blocking_root, first_onset, numeric_family
-from .slope_test import Katz, as_katz
+from .slope_steps import (
+    ROOT,
+    free_blocking_steps,
+    marked,
+    poisson_steps,
+    slope_steps,
+    threshold_step,
+)
+from .slope_test import as_katz
 from .threshold import Threshold
 
-_SLOPE_TEST = "g has a negative Schwarzian derivative, so there are draws exactly when"
-_CONSTANT: dict[Method, str] = {
-    "falling": "The chances a₀, a₁, … fall, so x·g(x) rises and g has no 2-cycle.",
-    "leafless": "The mover always has a move, so play never ends.",
-    "slope": "The slope of g at its fixed point decides, and it never passes −1.",
-    "elimination": "Between the roots of a discriminant, h's fixed points are counted exactly.",
-    "sweep": "Ball arithmetic covers the range with stretches on which nothing changes.",
+#: How each method knows that nothing changes on a stretch.
+_METHODS: dict[Method, str] = {
+    "falling": "the chances of 0, 1, 2, … children fall, so x·g(x) rises and g has no 2-cycle",
+    "leafless": "the mover always has a move, so play never ends",
+    "slope": "the slope of g at its fixed point decides, and it does not pass −1",
+    "elimination": "fixed points are counted exactly between the roots of a discriminant",
+    "sweep": "ball arithmetic covers the range with stretches on which nothing changes",
+}
+_CHANCES = {
+    "second": "second",
+    "first": "first",
+    "draw": "draw",
+    "moving_second": "escape, moving second",
+    "moving_first": "escape, moving first",
 }
 
 
+def _turns(family: Family) -> list[Turn]:
+    """The inner and the outer map."""
+    game = family.game
+    if isinstance(game, EscapeGame):
+        return [game._round().inner, game._round().outer]
+    return [game._turn] * 2
+
+
+def _maps(family: Family) -> list[Step]:
+    turns = dict.fromkeys(reversed(_turns(family)))
+    return [
+        generating_step(family.game.law),
+        *(step for turn in turns for step in turn_steps(turn)),
+    ]
+
+
+def _stretch(family: Family, method: Method, where: str, draws: bool) -> Step:
+    check = "enclosure" if method == "sweep" else "solver" if method == "elimination" else "theorem"
+    left, sign = chance(family.outcome[:-1]), ">" if draws else "="
+    return Step(f"{where}: {_METHODS[method]}", left, sign, formula(0), check)  # type: ignore[arg-type]
+
+
+def _course(family: Family, a: Number | None, b: Number | None, first: bool) -> list[Step]:
+    span, method, draws, found = survey(family, a, b, first)
+    onsets = [threshold for threshold in found if threshold.starts][:1] if first else []
+    if not (inside := onsets or list(filter(span.surrounds, found))):
+        where = f"There is no threshold for {span.text(family.t)}"
+        where += ", single points aside" * (method == "elimination")
+        return [*_maps(family), _stretch(family, method, where, draws or bool(found))]
+    steps = _derivation(family, inside)
+    if method == "slope":
+        return steps
+    where = "Just below the threshold" if len(inside) == 1 else "Just below the first threshold"
+    return [
+        *steps[: (n := len(_maps(family)))],
+        _stretch(family, method, where, not inside[0].starts),
+        *steps[n:],
+    ]
+
+
+def _is_free(game: Game, a: Number | None, b: Number | None) -> bool:
+    return isinstance(game, Game) and is_open(game.blocking) and a is None and b is None
+
+
 def _critical(game: Game, a: Number | None = None, b: Number | None = None) -> list[Step]:
-    if isinstance(game, Game) and is_open(game.blocking) and a is None and b is None:
+    if _is_free(game, a, b):
         family = Family(game, "critical")
-        value = critical_formula(family)
-        steps = _poisson(formula(game.blocking), family.t)
-        return [*steps, define("The parameter with that mean.", _marked(family.t), value)]
-    family = numeric_family(game, "critical")
-    return _derivation(family, [first_onset(family, a, b)])
-
-
-def _at_critical(game: Game, a: Number | None = None, b: Number | None = None) -> list[Step]:
-    if isinstance(game, Game) and is_open(game.blocking):
-        return _critical(game, a, b)
-    family = numeric_family(game, "at_critical")
-    found = first_onset(family, a, b)
-    there, steps = found._game(), _derivation(family, [found])
-    for name in there.attributes:
-        if name not in ("p", "q") and isinstance(chance := getattr(there, name), Real):
-            words = name.replace("_", " ")
-            left = Template(f"P({words})", rf"\Pr(\text{{{{{words}}}}})")
-            steps += _value("The chance at that parameter.", left, chance)
-    return steps
+        return _maps(family) + free_blocking_steps(family)[:-1]
+    return _course(numeric_family(game, "critical"), a, b, first=True)
 
 
 def _thresholds(game: Game, a: Number | None = None, b: Number | None = None) -> list[Step]:
-    family = numeric_family(game, "thresholds")
-    span, method, draws, found = survey(family, a, b, first=False)
-    if inside := list(filter(span.surrounds, found)):
-        return _derivation(family, inside)
-    word = family.outcome[:-1]
-    chance = Template(f"P({word})", rf"\Pr(\text{{{{{word}}}}})")
-    return [*_maps(family), cite(_CONSTANT[method], chance, ">" if draws or found else "=", 0)]
+    return _course(numeric_family(game, "thresholds"), a, b, first=False)
+
+
+def _at_critical(
+    attribute: str | None, /, game: Game, a: Number | None = None, b: Number | None = None
+) -> list[Step] | None:
+    if _is_free(game, a, b) and attribute in (None, "second", "p", "q"):
+        family = Family(game, "at_critical")
+        return _maps(family) + free_blocking_steps(family)
+    family = numeric_family(game, "at_critical")
+    found = first_onset(family, a, b)
+    there, steps = found._game(), _derivation(family, [found])
+    if attribute is not None and attribute not in there.attributes:
+        return None
+    alpha, p, q = fixed_letter(game.law), Symbol("p"), Symbol("q")
+    if flip := found._kind == "flip" and family.play != "escape":
+        p = q = alpha
+    values = {step.left: step for step in steps if step.left in (p, q)}
+    meanings = {"second": p, "p": p, "q": q, "first": 1 - q, "draw": q - p}
+    meanings |= {"moving_first": 1 - p, "moving_second": q}
+    reason = f"At a smooth threshold p = q = {spoken(alpha)}" if flip else "At that parameter"
+    for name in [attribute] if attribute else filter(there.attributes.__contains__, _CHANCES):
+        left = chance(_CHANCES[name]) if name in _CHANCES else Symbol(name)
+        via = meanings[name] if values else None
+        if via in values:  # its value is given once, here
+            steps.remove(values[via])
+            steps.append(replace(values[via], reason=reason, left=left, via=via))
+        else:
+            steps.append(conclude(reason, left, getattr(there, name), via=via))
+        reason = "Likewise"
+    return steps
 
 
 def _blocking_root(k: Number) -> list[Step]:
     root = blocking_root(k)
-    steps = _poisson(formula(k), Symbol("lambda"))[:-2]
-    return steps + (_value("That root.", Symbol("x0"), root) if isinstance(root, Real) else [])
+    steps = poisson_steps(formula(k), Symbol("lambda"), Symbol("alpha"))
+    return steps + ([conclude("That root", ROOT, root)] if isinstance(root, Real) else [])
 
 
 def _derivation(family: Family, found: list[Threshold]) -> list[Step]:
-    katz = as_katz(family) if found[0]._contact is None and found[0]._kind else None
-    steps = _maps(family) + (_by_slope(family, katz, found[0]) if katz else [])
-    for number, threshold in enumerate(found, start=1):
-        name = _marked(family.t, "c" if len(found) == 1 else str(number))
-        if threshold._contact is not None:
-            steps += _by_contact(family, threshold)
-        steps += _value(f"The threshold, where {threshold.note}.", name, threshold)
+    marks = ["c"] if len(found) == 1 else range(1, len(found) + 1)
+    named = {marked(family.t, mark): one for mark, one in zip(marks, found, strict=True)}
+    steps = _maps(family)
+    if found[0]._contact is None and found[0]._kind and (katz := as_katz(family)):
+        return steps + slope_steps(family, katz, named)
+    for name, threshold in named.items():
+        steps += [step for step in _condition(family, threshold) if step not in steps]
+        steps += _solution(family, name, threshold, with_points=len(found) == 1)
     return steps
 
 
-def _marked(t: Expr, mark: str = "c") -> Expr:
-    return Template(f"{{0}}_{mark}", f"{{{{{{0}}}}}}_{{{{{mark}}}}}", t)
+def _contact(family: Family, threshold: Threshold) -> tuple[list[Expr], list[Expr | None]]:
+    """The unknowns of the critical condition, and its left sides if they are short."""
+    solution, alpha = threshold._contact, fixed_letter(family.game.law)
+    assert solution is not None and isinstance(solution.system, Contact)
+    count = len(solution.point)
+    unknowns = [
+        [],
+        [alpha],
+        [Symbol(letter) for letter in ("uv" if family.t.name in "pq" else "pq")],
+    ][count - 1]
+    if any(written_out(turn, family.x) is None for turn in _turns(family)):
+        return unknowns, [None] * count
+    own, equations = solution.system.equations()
+    sides = [
+        equation.lhs.xreplace(dict(zip(own, unknowns, strict=False))) for equation in equations
+    ]
+    return unknowns, [side if is_short(side) else None for side in sides]
 
 
-def _value(reason: str, left: Expr, number: Real) -> list[Step]:
-    """The closed form that the solver found, and the digits."""
-    if number.exact is None:
-        return [evaluated(reason, left, number)]
-    form = Step(reason, left, "=", number.exact, "algebra")
-    return [form] if number.exact.is_Rational else [form, evaluated("Its digits.", left, number)]
-
-
-def _names(family: Family) -> tuple[Function, Function]:
-    """The names of the inner and the outer map."""
-    inner = Function("g" if family.play == "normal" else "m")
-    return inner, Function("g") if family.play == "escape" else inner
-
-
-def _maps(family: Family) -> list[Step]:
-    x = family.x
-    steps = [define("The generating function.", Function("f")(x), family.generating)]
-    if family.game.blocking <= MAX_EXACT_BLOCKING:
-        for name, expression in dict(zip(_names(family), family.maps, strict=True)).items():
-            play = "normal" if name.__name__ == "g" else "misère"
-            reason = (
-                f"The mover's chance of losing in {play} play, if each child is lost with chance"
-            )
-            steps.append(define(f"{reason} {x}.", name(x), expression))
-    return steps
-
-
-def _prime(name: str, argument: Expr) -> Expr:
-    return Template(f"{name}′({{0}})", f"{name}'({{0}})", argument)
-
-
-def _by_slope(family: Family, katz: Katz, threshold: Threshold) -> list[Step]:
-    k, c, t = family.game.blocking, rational(katz.c), family.t
-    if c == 0 and k > MAX_EXACT_BLOCKING:
-        return [*_poisson(S(k), t), evaluated("The root.", Symbol("x0"), onset(katz.c, k).root)]
-    alpha = Symbol("alpha") if t.name != "alpha" else Symbol("beta")
-    u, y = fresh_symbol("uv", [t]), fresh_symbol("yw", [t])
-    z, critical = y if c == 0 else fresh_symbol("zw", [t]), onset(katz.c, k)
-    steps = [cite(_SLOPE_TEST, _prime("g", alpha), "<", -1), define("The mean.", u, katz.mean)]
-    polynomial = _polynomial(slope_polynomial(katz.c, k), z)
-    if k <= MAX_EXACT_BLOCKING:
-        shape = family.maps[0].xreplace({family.x: y / katz.mean})
-        w = y / (1 + c * y)
-        decay = sympy.exp(-y) if c == 0 else (1 + c * y) ** (-1 / c)
-        weights = [
-            sympy.prod(1 + i * c for i in range(j)) / sympy.factorial(j) for j in range(k + 1)
+def _equations(family: Family, unknowns: list[Expr]) -> list[tuple[str, Expr, Expr]]:
+    inner, outer = map(name_of, _turns(family))
+    one = formula(1)
+    if not unknowns:
+        slope = prime(inner, 1) * prime(outer, 0)
+        return [("Escapes start or stop where the slope of m∘g at 0 passes 1", slope, one)]
+    if len(unknowns) == 1:
+        (alpha,) = unknowns
+        return [
+            (f"{inner} falls, so it has one fixed point", inner(alpha), alpha),
+            ("Draws start or stop smoothly where its slope passes −1", prime(inner, alpha), -one),
         ]
-        g = decay * sum(weight * w**j for j, weight in enumerate(weights[:k]))
-        samples = [{y: fmpq(1, n), t: threshold} for n in (3, 7)]
-        G, top = Function("G")(y), k * weights[k]
-        steps.append(
-            deduce(
-                f"With {y} = {u}{family.x}, g is free of {t}.",
-                G,
-                g,
-                meaning={G: shape},
-                samples=samples,
-            )
-        )
-        steps.append(
-            deduce(
-                f"Eliminating {u} from g(α) = α and g′(α) = −1 makes this zero at {y} = {u}α.",
-                G + y * _prime("G", y),
-                -decay * (top * polynomial / sympy.LC(polynomial, z)).expand().xreplace({z: w}),
-                meaning={G: g, _prime("G", y): g.diff(y)},
-                samples=samples,
-            )
-        )
-    if c != 0:
-        steps.append(define("A change of variable.", z, y / (1 + c * y)))
-    if k <= MAX_SHOWN_DEGREE:
-        steps.append(define("By Descartes' rule this has one positive root.", polynomial, 0))
-    steps += _value("That root.", z, critical.root)
-    steps += _value(f"The critical mean is −1/G′({y}).", u, critical.mean)
-    return steps + _value(f"The fixed point there is {y}/{u}.", alpha, critical.fixed_point)
-
-
-def _polynomial(polynomial: fmpz_poly, z: Expr) -> Expr:
-    content = polynomial.content()
-    return sympy.Add(*(int(c // content) * z**j for j, c in enumerate(polynomial.coeffs())))
-
-
-def _poisson(k: Expr, t: Expr) -> list[Step]:
-    """Poisson blocking for any k, with the sum left as a sum."""
-    if not is_open(k):
-        letter = fresh_symbol("kn", [t])
-        return [define("The blocking number.", letter, k), *_poisson(letter, t)]
-    taken = [t, *k.free_symbols]
-    y, j, u = (fresh_symbol(letters, taken) for letters in ("yw", "ji", "uv"))
-    alpha, x0 = Symbol("alpha"), Symbol("x0")
-    G, slope = Function("G")(y), _prime("G", y)
-
-    def term(n: Expr) -> Expr:
-        return y**n * sympy.exp(-y) / sympy.factorial(n)
-
-    def head(point: Expr) -> Expr:
-        return sympy.Sum(point**j / sympy.factorial(j), (j, 0, k - 1))
-
-    rate = Template("d/d{1}({0})", r"\frac{{d}}{{d{1}}}\left({0}\right)", term(j), y)
-    meaning = {G: sympy.exp(-y) * head(y), slope: -term(k - 1)}
-    there = _prime("G", x0)
+    p, q = unknowns
     return [
-        define(f"For a Poisson law of mean {u}, g(x) = G({y}) at {y} = {u}x.", G, meaning[G]),
-        deduce("One term's slope.", rate, term(j - 1) - term(j), meaning={rate: term(j).diff(y)}),
-        cite("So the sum telescopes.", slope, "=", meaning[slope]),
-        cite(_SLOPE_TEST, _prime("g", alpha), "<", -1),
-        deduce(
-            f"Eliminating {u} from g(α) = α and g′(α) = −1 makes this zero at {y} = {u}α.",
-            G + y * slope,
-            sympy.exp(-y) * (head(y) - y**k / sympy.factorial(k - 1)),
-            meaning=meaning,
-        ),
-        define(
-            "By Descartes' rule it has one positive root.",
-            x0**k,
-            sympy.factorial(k - 1) * head(x0),
-        ),
-        deduce(
-            "The critical mean, from g′(α) = −1.",
-            -1 / there,
-            critical_mean(k, x0),
-            meaning={there: meaning[slope].xreplace({y: x0})},
-        ),
-        deduce(
-            "The second player then wins with chance α.",
-            alpha,
-            x0**k / (sympy.factorial(k - 1) * sympy.exp(x0)),
-            meaning={alpha: x0 / critical_mean(k, x0)},
+        (f"At a jump a new pair of solutions appears: one move takes {p} to {q}", inner(p), q),
+        ("The next takes it back", outer(q), p),
+        (
+            f"There {outer}∘{inner} just touches the diagonal",
+            prime(inner, p) * prime(outer, q),
+            one,
         ),
     ]
 
 
-def _by_contact(family: Family, threshold: Threshold) -> list[Step]:
-    solution = threshold._contact
-    assert solution is not None and isinstance(solution.system, Contact)
-    if family.game.blocking > MAX_EXACT_BLOCKING:
+def _condition(family: Family, threshold: Threshold) -> list[Step]:
+    if threshold._contact is None:
         return []
-    unknowns, equations = solution.system.equations()
-    reasons = {
-        1: ["The escapes change where the slope of m∘g at 0 passes 1."],
-        2: ["The map has one fixed point.", "The draws change where its slope passes −1."],
-        3: ["One move from p.", "One move back.", "The two moves touch the diagonal: a fold."],
-    }[len(unknowns)]
-    steps = [define(why, eq.lhs, eq.rhs) for why, eq in zip(reasons, equations, strict=True)]
-    number: Real | None = threshold._value
-    if number is solution.point[-1]:
-        number = bounded(lambda: solved(solution, len(unknowns) - 1))
-    others = " and ".join(map(str, unknowns[:-1]))
-    if isinstance(number, Algebraic) and number.exact is not None and others:
-        left = _polynomial(number.polynomial, family.t)
-        reason = f"Eliminating {others} by resultants leaves this factor."
-        steps.append(deduce(reason, left, 0, meaning={family.t: number.exact}))
-    elif len(unknowns) == 2 and (form := scaled(family)):
-        reason = f"With {form.y} = {form.rate}·{family.x}, eliminating {family.t} leaves this."
-        steps.append(define(reason, form.condition, 0))
-    for unknown, value in zip(unknowns[:-1], solution.point, strict=False):
-        steps += _value("Krawczyk's test proves the solution, and isolates it.", unknown, value)
+    unknowns, sides = _contact(family, threshold)
+    steps = [
+        replace(require(reason, left, "=", right), via=side)
+        for (reason, left, right), side in zip(_equations(family, unknowns), sides, strict=True)
+    ]
+    if (
+        len(unknowns) == 1
+        and None not in sides
+        and not _is_algebraic(sides)
+        and (form := scaled(family))
+    ):
+        change = f"{form.y} = {spoken(form.rate)}·{spoken(unknowns[0])}"
+        reason = f"With {change}, eliminating {spoken(family.t)} leaves"
+        steps += [require(reason, form.condition, "=", 0)] * is_short(form.condition)
     return steps
 
 
-STEPS = {
+def _is_algebraic(sides: list[Expr | None]) -> bool:
+    return all(side is not None and side.is_algebraic_expr(*side.free_symbols) for side in sides)
+
+
+def _solution(family: Family, name: Expr, threshold: Threshold, with_points: bool) -> list[Step]:
+    solution, t = threshold._contact, family.t
+    number: Real | None = threshold._value
+    if solution is not None and number is solution.point[-1]:
+        number = bounded(lambda: solved(solution, len(solution.point) - 1))
+    unknowns, sides = _contact(family, threshold) if solution else ([], [])
+    steps = []
+    if isinstance(number, Algebraic):
+        others = " and ".join(map(spoken, unknowns))
+        reason = f"Eliminating {others} by resultants leaves" if others else "This factor vanishes"
+        steps += eliminated(reason, t, number.polynomial, threshold)
+    if solution is None:
+        return [*steps, threshold_step(name, threshold)]
+    known: dict[Expr, Number] = dict(zip(unknowns, solution.point, strict=False))
+    reasons = ("Krawczyk's test isolates the solution", "Its other coordinate")
+    if with_points:
+        steps += [conclude(why, x, known[x]) for why, x in zip(reasons, unknowns, strict=False)]
+    slope, level = sides[-1], _equations(family, unknowns)[-1][2]
+    zero = None if slope is None else slope.xreplace({t: name}) - level
+    return [*steps, threshold_step(name, threshold, zero, known)]
+
+
+STEPS: dict[object, Callable[..., list[Step] | None]] = {
     "critical": _critical,
-    "at_critical": _at_critical,
+    "at_critical": partial(_at_critical, None),
+    **{
+        f"at_critical.{name}": partial(_at_critical, name)
+        for name in (*Outcomes.attributes, *EscapeGame.attributes)
+    },
     "thresholds": _thresholds,
     "blocking_root": _blocking_root,
+    Threshold: lambda threshold, _: _derivation(threshold._family, [threshold]),
 }
