@@ -150,13 +150,15 @@ def slope_steps(family: Family, katz: Katz, found: dict[Expr, Threshold]) -> lis
         samples = [{y: fmpq(1, n), t: next(iter(found.values()))} for n in (3, 7)]
         monic = (k * weights[k] * polynomial / sympy.LC(polynomial, z)).expand()
         scaled = g.xreplace({family.x: y / katz.mean})
+        if c > 0:  # the mean is a quotient, and the parameter cancels only in lowest terms
+            scaled = bounded(lambda: sympy.factor(scaled, deep=True)) or scaled
         steps += [define(f"Two new variables: {y} = {spoken(u)}·{family.x}, and", z, w)] * (z != y)
         steps += [
             deduce(
                 f"g is a function G of {y} = {spoken(u)}·{family.x} alone",
                 G(y),
                 in_z,
-                meaning={G(y): bounded(lambda: sympy.factor(scaled, deep=True)) or scaled, z: w},
+                meaning={G(y): scaled, z: w},
                 samples=samples,
             ),
             _slope_test(alpha),
