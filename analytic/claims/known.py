@@ -57,7 +57,10 @@ def constant(expression: str) -> Known | None:
     plain = value._rational is not None and 10**4 % value._rational.q == 0
     if plain or not ball.is_finite() or ball.rel_accuracy_bits() < 24:
         return None
-    return Known(expression, value, float(ball.mid()))
+    size = float(ball.mid())
+    # What merely tends to 1 or to 1/2 would resemble every 1.00000 or 0.50000 in a table.
+    nearly_plain = abs(size - float(f"{size:.0e}")) < 1e-4 * abs(size)
+    return None if nearly_plain else Known(expression, value, size)
 
 
 def _catalog_sides() -> Iterator[tuple[str, float | None]]:

@@ -109,7 +109,18 @@ def _resemblance(file: str | None, line: int | None, number: PrintedNumber) -> R
         )
         if agrees:
             return found[-1]
-    return found[0] if found else None
+    return _in_columns(found[0]) if found else None
+
+
+def _in_columns(found: Resemblance) -> Resemblance:
+    """In "0.36788 100", a right number and then unrelated digits are two columns of a table."""
+    columns = re.fullmatch(r"(-?[0-9]*\.[0-9]+) ([0-9])[0-9]{0,3}", found.printed)
+    if columns is None or found.correct.startswith(columns[1] + columns[2]):
+        return found
+    first = read_printed(columns[1])
+    long = len(str(abs(first.mantissa))) >= FEWEST_DIGITS
+    alone = _resemblance(found.file, found.line, first) if found.file and long else None
+    return alone if alone and alone.agrees else found
 
 
 def _candidates(number: PrintedNumber) -> list[Known]:

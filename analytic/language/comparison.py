@@ -19,10 +19,6 @@ from .printed import PrintedNumber
 AGREEING_DIGITS = 1000
 
 _SIGNS = {"==": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
-_SAMPLES = ("0.371", "0.829", "1.613", "2", "3", "7", "41.57", "-0.447", "-3", "-12.93")
-_FAR_SAMPLES = ("0.0013", "1009.3", "-1009.3")
-#: With one of these, two formulas may be equal on a whole interval and differ beyond it.
-_PIECEWISE = {"Abs", "Min", "Max", "floor", "ceiling", "Mod", "sign", "Piecewise"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +87,7 @@ def _compare_others(left: Any, right: Any) -> Judgement:
     if type(left) is type(right) and left == right:
         return _judged(True, f"both sides are {brief(left)}")
     # A vertex may be a word or a number, and a move may be missing; other mixtures are slips.
-    if any(isinstance(s, bool | list | tuple) for s in (left, right)) and not (
+    if any(isinstance(s, bool | list | tuple) or is_open(s) for s in (left, right)) and not (
         type(left) is type(right) or left is None or right is None
     ):
         raise InvalidInput(f"can't compare {brief(left)} with {brief(right)}")
@@ -153,30 +149,20 @@ def _shown(number: Real, digits: int) -> str:
 
 def _identity(left: Any, relation: str, right: Any) -> Judgement:
     """An equality of formulas, for all values at which both sides are defined."""
-    from sympy import preorder_traversal
-
     from ..reals.effort import bounded
     from ..reals.formulas import formula, substitute
     from ..reals.identities import vanishes
+    from .samples import far_points, is_piecewise, near_points
 
     left, right = formula(left), formula(right)
-    symbols = sorted(left.free_symbols | right.free_symbols, key=str)
-    advice = f"give its values, as in: for {symbols[0]} = 1..10, or: for {symbols[0]} in [0, 1]"
+    first = min(left.free_symbols | right.free_symbols, key=str)
+    advice = f"give its values, as in: for {first} = 1..10, or: for {first} in [0, 1]"
     if relation != "==":
-        raise InvalidInput(f"{symbols[0]} is a free symbol: {advice}")
+        raise InvalidInput(f"{first} is a free symbol: {advice}")
     if bounded(lambda: vanishes(left - right)):
         return _judged(True, "an identity, by algebra")
-    agreed = 0
-    near = [
-        {x: _SAMPLES[(i + 3 * j) % len(_SAMPLES)] for j, x in enumerate(symbols)}
-        for i in range(len(_SAMPLES))
-    ]
-    parts = [part for side in (left, right) for part in preorder_traversal(side)]
-    pieces = any(type(part).__name__ in _PIECEWISE and part.free_symbols for part in parts)
-    # A root has a kink where what is under it touches 0.
-    kinks = pieces or any(p.is_Pow and p.base.free_symbols and not p.exp.is_Integer for p in parts)
-    far = [{**near[0], x: value} for x in symbols for value in _FAR_SAMPLES] if kinks else []
-    for point in near + far:
+    agreed, near = 0, near_points(left, right)
+    for point in near + far_points(left, right):
         try:
             found = _compare_numbers(substitute(left, point), "==", substitute(right, point))
         except (InvalidInput, Undecided) as error:
@@ -187,7 +173,7 @@ def _identity(left: Any, relation: str, right: Any) -> Judgement:
             where = ", ".join(f"{x} = {value}" for x, value in point.items())
             return _judged(False, f"at {where}, {found.message}")
         agreed += 1
-    if pieces:
+    if is_piecewise(left, right):
         raise Undecided(f"algebra did not prove it, and samples say little across kinks: {advice}")
     if agreed < 2:
         raise Undecided(f"algebra did not prove it, and it is undefined at most points: {advice}")

@@ -106,3 +106,11 @@ def test_identify_reads_signs_and_separators(tmp_path):
         ("-(1-1/e)", True),
         ("cost_alpha", True),
     ]
+
+
+def test_identify_raises_no_alarm_over_round_numbers_or_the_next_column(tmp_path):
+    rows = written(tmp_path, "1.00000 0.99999\n0.36788 100\n0.43481 8215", "a.txt")
+    assert [(r.printed, r.agrees) for r in identify(rows)] == [
+        ("0.36788", True),
+        ("0.43481 8215", False),
+    ]

@@ -49,6 +49,10 @@ def test_floats_in_lists_are_decimals():
     ("claim", "verdict"),
     [
         ("[x] != [1]", "invalid"),
+        ('"a" == a', "invalid"),
+        ("let P(x) = x + 1\nlet Q(P) = P(2)\nQ(5) == 10", "invalid"),
+        ("sum(i^2, i, 1, n) == n*(n + 1)/2", "refuted"),
+        ("tree_game(poisson(x/100)).draw == 0", "refuted"),
         ("min(x, 100) == x", "refuted"),
         ("sqrt((x + 20)^2) == x + 20", "refuted"),
         ("min(x, 10^6) == x", "undecided"),
@@ -58,6 +62,10 @@ def test_floats_in_lists_are_decimals():
 )
 def test_verdicts_that_a_few_samples_or_a_stray_mark_would_get_wrong(claim, verdict):
     assert verify(claim)[0].verdict == verdict
+
+
+def test_a_sum_s_formula_is_not_refuted_by_a_negative_number_of_terms():
+    assert verify("sum(i, i, 1, n) == n*(n + 1)/2").passed
 
 
 def closed_executor():
