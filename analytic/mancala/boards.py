@@ -5,7 +5,6 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate, islice
 from typing import TYPE_CHECKING, ClassVar
 
@@ -13,6 +12,7 @@ from flint import fmpz
 
 from ..arguments import brief, integer
 from ..errors import InvalidInput
+from ..lazy import cached_property
 from ..reals.number import Number, is_open
 from .quotients import ascend, descend
 

@@ -165,7 +165,9 @@ class _Latex(Printer):
         return self.bracket(self.show(node.args[0]), (r"\lvert ", r"\rvert"))
 
     def _floor(self, node: Any) -> str:
-        return self.bracket(self.show(node.args[0]), (r"\lfloor ", r"\rfloor"))
+        # Stacked, each floor inside another would double the formula's height.
+        inner = _Latex(small=True) if node.args[0].has(sympy.floor) else self
+        return self.bracket(inner.show(node.args[0]), (r"\lfloor ", r"\rfloor"))
 
     def _ceiling(self, node: Any) -> str:
         return self.bracket(self.show(node.args[0]), (r"\lceil ", r"\rceil"))

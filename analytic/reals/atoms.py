@@ -23,6 +23,14 @@ class _NoFloatError(Undecided, ValueError):
     """A constant has no floating-point value. sympy takes a ValueError to mean "sign unknown"."""
 
 
+def _as_displayed(node: Any, printer: object) -> str:
+    """What sympy's own LaTeX printer, and so a notebook, shows for one of these nodes."""
+    from ..notation.latex import to_latex
+
+    shown = node.displayed()
+    return rf"\left({to_latex(shown)}\right)" if shown.is_Add else to_latex(shown)
+
+
 class Constant(sympy.AtomicExpr):  # type: ignore[misc]
     """A Real inside a formula. sympy learns its sign from a ball, and nothing else about it."""
 
@@ -69,6 +77,8 @@ class Constant(sympy.AtomicExpr):  # type: ignore[misc]
 
     def _sympystr(self, printer: object) -> str:
         return self.number._name[0] if self.number._name else f"Constant({self.number._key()[:9]})"
+
+    _latex = _as_displayed
 
     def displayed(self) -> Expr:
         """Its name, or else its closed form, or else its first digits."""
@@ -175,6 +185,8 @@ class Quantity(Expr):  # type: ignore[misc]
         from ..notation.text import to_text
 
         return to_text(self.displayed())
+
+    _latex = _as_displayed
 
     def displayed(self) -> Expr:
         """The expression that is printed for it."""

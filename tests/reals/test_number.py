@@ -187,3 +187,9 @@ def test_a_star_import_shadows_no_builtin():
     assert "tree_game" in names
     assert not set(names) & set(names["__builtins__"])
     assert analytic.sum(1 / symbol("i"), symbol("i"), 1, 3) == Fraction(11, 6)
+
+
+def test_a_notebook_shows_constants_and_quantities_inside_a_formula():
+    t = symbol("t")
+    assert sympy.latex(analytic.cost_alpha * t) == r"\alpha t"
+    assert sympy.latex(t * analytic.cost_switch(3)).startswith(r"0.860916922260342\ldots")
