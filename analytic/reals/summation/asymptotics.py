@@ -75,7 +75,8 @@ def _steps_from_pole(g: Expansion) -> int:
     return 2 - int(limit.ball().lower().floor().fmpz())
 
 
-def _gamma(g: Expansion) -> Expansion:
+def gamma(g: Expansion) -> Expansion:
+    """Γ(g)."""
     if g.trend <= 0:
         steps = _steps_from_pole(g)
         rising = reduce(Expansion.__mul__, [g + k for k in range(steps)], g.of(1))
@@ -88,22 +89,32 @@ def _gamma(g: Expansion) -> Expansion:
 
 def _reciprocal_gamma(g: Expansion) -> Expansion:
     if g.trend > 0 and _direction(g) < 0:
-        return on.wave(g * PI, True) * _gamma(-g + 1) * divide(ONE, PI)
-    return inverse(_gamma(g))
+        return on.wave(g * PI, True) * gamma(-g + 1) * divide(ONE, PI)
+    return inverse(gamma(g))
+
+
+def _is_whole(g: Expansion) -> bool:
+    found = g.polynomial()
+    if found is None or not (g.region.discrete or len(found) == 1):
+        return False
+    return all(c.q == 1 for c in found)
 
 
 def _choose(n: Expansion, k: Expansion) -> Expansion:
-    for count in (k.polynomial(), (n - k).polynomial()):
+    if _is_whole(k) and k.sign() < 0:
+        return k.of(0)
+    # choose(n, k) = choose(n, n − k) fails at a negative whole k.
+    for count in (k.polynomial(), (n - k).polynomial() if k.sign() > 0 else None):
         if count is not None and len(count) == 1 and count[0].q == 1 and 0 <= count[0] < 200:
             factors = [(n - j) * fraction(1, j + 1) for j in range(int(count[0].p))]
             return reduce(Expansion.__mul__, factors, n.of(1))
-    top = n.polynomial()
-    if top is not None and top[-1] < 0 and all(c.q == 1 for c in top) and k.sign() > 0:
+    if _is_whole(n) and n.sign() < 0 and k.sign() > 0:
         return on.alternating(k) * _choose(k - n - 1, k)
-    return _gamma(n + 1) * _reciprocal_gamma(k + 1) * _reciprocal_gamma(n - k + 1)
+    return gamma(n + 1) * _reciprocal_gamma(k + 1) * _reciprocal_gamma(n - k + 1)
 
 
-def _digamma(g: Expansion) -> Expansion:
+def digamma(g: Expansion) -> Expansion:
+    """ψ(g)."""
     if g.trend <= 0:
         steps = _steps_from_pole(g)
         shifted = _regular(sympy.digamma, g + steps)
@@ -116,7 +127,7 @@ def _digamma(g: Expansion) -> Expansion:
 def _polygamma(order: Expansion, g: Expansion) -> Expansion:
     if order.terms:
         raise Undecided("no expansion is known for the derivatives of digamma")
-    return _digamma(g)
+    return digamma(g)
 
 
 def _e1(g: Expansion) -> Expansion:
@@ -188,6 +199,10 @@ def _power(base: Expansion, exponent: Expansion) -> Expansion:
     return on.varying_power(base, exponent)
 
 
+def _is_varying_power(node: Expr) -> bool:
+    return isinstance(node, sympy.Pow | sympy.exp) and bool(node.exp.free_symbols)
+
+
 # The rules that hold wherever their arguments go.
 _EVERYWHERE: dict[str, Callable[..., Expansion]] = {
     "add": lambda *parts: reduce(Expansion.__add__, parts),
@@ -198,7 +213,6 @@ _EVERYWHERE: dict[str, Callable[..., Expansion]] = {
     "power": _power,
     "sqrt": lambda g: on.power(g, _HALF),
     "exp": exp,
-    "log": log,
     "sin": lambda g: on.wave(g, True),
     "cos": lambda g: on.wave(g, False),
     "tan": lambda g: on.wave(g, True) * inverse(on.wave(g, False)),
@@ -208,10 +222,10 @@ _EVERYWHERE: dict[str, Callable[..., Expansion]] = {
     "floor": on.floor,
     "ceil": lambda g: -on.floor(-g),
     "mod": lambda f, g: f - g * on.floor(f * inverse(g)),
-    "gamma": _gamma,
-    "factorial": lambda g: _gamma(g + 1),
+    "gamma": gamma,
+    "factorial": lambda g: gamma(g + 1),
     "choose": _choose,
-    "harmonic": lambda g: _digamma(g + 1) + EULER_GAMMA,
+    "harmonic": lambda g: digamma(g + 1) + EULER_GAMMA,
 }
 
 # The rules for an argument that is unbounded or tends to a singular point.
@@ -232,17 +246,32 @@ _SINGULAR: dict[str, Callable[..., Expansion]] = {
 }
 
 
-def expand(expression: Expr, variable: Expr, value: Expansion) -> Expansion:
-    """The expansion of a formula, given that of its variable. It may raise `TooEarly`."""
-    known = {variable: value}
+def expand(expression: Expr, values: dict[Expr, Expansion]) -> Expansion:
+    """The expansion of a formula, given those of its symbols. It may raise `TooEarly`."""
+    known: dict[Expr, Expansion] = dict(values)
+    value = next(iter(values.values()))
 
     def walk(node: Expr) -> Expansion:
         if node not in known:
             known[node] = compound(node) if node.free_symbols else value.of(substitute(node, {}))
         return known[node]
 
+    def logarithm(node: Expr) -> Expansion:
+        """The logarithm, without expanding a varying power only to undo it."""
+        if isinstance(node, sympy.exp):
+            return walk(node.exp)
+        if _is_varying_power(node) and walk(node.base).sign() > 0:
+            return walk(node.exp) * logarithm(node.base)
+        if node.is_Mul and (powers := list(filter(_is_varying_power, node.args))):
+            rest = sympy.Mul(*(part for part in node.args if part not in powers), evaluate=False)
+            if all(walk(part.base).sign() > 0 for part in powers):
+                return reduce(Expansion.__add__, map(logarithm, [*powers, rest]))
+        return log(walk(node))
+
     def compound(node: Expr) -> Expansion:
         name, arguments = ("", node.args) if isinstance(node, Quantity) else parts_of(node)
+        if name == "log":
+            return logarithm(arguments[0])
         parts = [walk(argument) for argument in arguments]
         if name in _EVERYWHERE:
             return _EVERYWHERE[name](*parts)

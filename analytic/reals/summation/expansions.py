@@ -21,6 +21,8 @@ MAX_PAIRS = 20_000
 #: Orders of 1/x that may cancel in one sum.
 MAX_CANCELLED = 24
 
+_PATIENCE = 4
+
 Error = tuple[Scale, arb]
 
 
@@ -70,7 +72,9 @@ class Term:
         if gap < 0:
             return other.plus(self)
         total = replace(self, germ=self.germ + other.germ.shifted(gap))
-        for _ in range(0 if gap else MAX_CANCELLED):
+        for order in range(0 if gap else MAX_CANCELLED):
+            if order == _PATIENCE and total.germ.is_costly_zero(MAX_CANCELLED):
+                break
             try:
                 if total.is_zero or not total.germ.vanishes_at_origin():
                     break
@@ -92,7 +96,9 @@ def waves(term: Term, discrete: bool) -> Iterator[Term]:
     if discrete:
         with working(128):
             turns = subtract(turns, fraction((turns.ball().mid() + 0.5).mid().floor().fmpq()))
-    if sign_of(turns) < 0:
+    if not (side := sign_of(turns)):
+        turns = ZERO
+    elif side < 0:
         turns = negate(turns)
         term = replace(term, germ=term.germ * Polynomial(fraction(-1))) if term.sine else term
     if not (term.sine and (turns._rational == 0 or (discrete and turns._rational == fmpq(1, 2)))):

@@ -89,6 +89,13 @@ class Germ:
         value = self.values(ORIGIN)
         return value.is_zero() or (value.contains(0) and is_zero(self.exact(0)))
 
+    def is_costly_zero(self, length: int) -> bool:
+        """Whether it looks like 0 to this order, where each coefficient needs algebra to say so."""
+        series = self.series(ORIGIN, length)
+        return all(c.contains(0) for c in series.coeffs()) and any(
+            self.exact(k)._rational is None for k in range(2)
+        )
+
     def __add__(self, other: Germ) -> Germ:
         if isinstance(self, Polynomial) and isinstance(other, Polynomial):
             pairs = zip_longest(self.coefficients, other.coefficients, fillvalue=ZERO)

@@ -21,18 +21,21 @@ from ..number import Rational, Real
 from ..operations import ONE, ZERO, subtract
 from ..precision import ends, magnitude, working
 from ..special import PI
+from .convergence import Diverges, refusal
 from .polynomials import inner_zeros, rational_polynomial
-from .quadrature import Integrand
+from .quadrature import Integrand, is_plain
 from .scales import is_zero, sign_of
 from .series import anonymous
 from .switches import SWITCHES
-from .tails import Approach, Diverges, Tail, refusal
+from .tails import Approach, Tail
 
 #: Singular points inside one range.
 MAX_SINGULAR_POINTS = 100
 
 _SURVEY_BITS = 128
 _SEARCH_CALLS = 400_000
+# One precision for every part, since flint computes its nodes afresh whenever it rises.
+_GUARD_BITS = 20
 
 
 @dataclass
@@ -42,6 +45,7 @@ class End:
     point: Real | None
     path: Approach
     tail: Tail | None = None
+    _in_logarithm: Integrand | None = None
 
     def position(self, start: int | None = None) -> arb:
         """Where quadrature stops."""
@@ -49,6 +53,20 @@ class End:
             return self.path.position(start or self.tail.start)
         assert self.point is not None
         return self.point.ball()
+
+    def stretched(self, f: Integrand, stop: int, tolerance: arb) -> arb:
+        """The integral along the approach from the tail's start to `stop`, in t = log x."""
+        assert self.tail is not None
+        if self._in_logarithm is None:
+            t = sympy.Dummy("t", positive=True)
+            step = sympy.exp(t if self.point is None else -t)
+            x = self.path.side * step + (0 if self.point is None else formula(self.point))
+            self._in_logarithm = Integrand(f.expression.xreplace({f.variable: x}) * step, t)
+        # Away from 0 it takes more bits to tell the point from its neighbours.
+        exact = self.point is None or self.point._rational == 0
+        with working(ctx.prec + _GUARD_BITS + (0 if exact else _depth(self, stop))):
+            low, high = arb(self.tail.start).log(), arb(stop).log()
+            return self._in_logarithm.between(low, high, tolerance)
 
     def __str__(self) -> str:
         return (
@@ -189,9 +207,14 @@ class Integral(Real):
                 )
                 if not rest.is_finite():
                     return rest
+                goal = goal.max(rest.rad())
+                if end.tail and start > end.tail.start << 24 and is_plain(self._f.expression):
+                    rest += end.stretched(self._f, start, goal)
+                    start = end.tail.start
                 starts.append(start)
-                total, met, goal = total + rest, met and reached, goal.max(rest.rad())
-            with working(ctx.prec + max(_depth(left, starts[0]), _depth(right, starts[1]))):
+                total, met = total + rest, met and reached
+            depth = max(_GUARD_BITS, _depth(left, starts[0]), _depth(right, starts[1]))
+            with working(ctx.prec + depth):
                 total += self._f.between(left.position(starts[0]), right.position(starts[1]), goal)
         if not met and total.is_finite():
             self._stuck = total

@@ -5,7 +5,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import factorial
+from functools import cache
+from math import factorial, prod
 
 import sympy
 from flint import arb, arb_series, fmpq, fmpz
@@ -155,6 +156,24 @@ class Bounded(Kernel):
 def _stieltjes(coefficient: Callable[[int], fmpq]) -> Bounded:
     """∫ (1 + st)^(−a) dμ(s) for t ≥ 0, whose Taylor coefficients are largest at t = 0."""
     return Bounded(coefficient, lambda k: abs(arb(coefficient(k))), is_one_sided=True)
+
+
+def hurwitz(s: fmpq) -> Bounded:
+    """z^(s−1) ζ(s, z) at t = 1/z, for s > 1. It is ∫ u^(s−2) e^(−u) b(ut) du / Γ(s).
+
+    Here b(v) = v/(1 − e^(−v)). On the real line 0 < b′ < 1, and by partial fractions its k-th
+    Taylor coefficient is at most 2ζ(k)/(2π)ᵏ for k ≥ 2.
+    """
+
+    @cache
+    def moment(k: int) -> fmpq:
+        return prod((s + j for j in range(k - 1)), start=fmpq(1)) if k else 1 / (s - 1)
+
+    return Bounded(
+        lambda k: (-1) ** k * fmpq.bernoulli(k) / factorial(k) * moment(k),
+        lambda k: moment(k) * (arb(1) if k == 1 else 3.5 / (2 * arb.pi()) ** k),
+        is_one_sided=True,
+    )
 
 
 #: log Γ(z) − (z − ½) log z + z − ½ log 2π at t = 1/z. By Binet's second formula it is

@@ -43,8 +43,16 @@ def _by_parts_from(rate: acb, bits: int) -> arb:
     return (2 * (bits + 20) / rate.abs_lower()).upper()
 
 
-def preferred_start(term: Term, bits: int) -> int:
+def _has_recurrence(term: Term) -> bool:
+    """Whether the term has no logarithm, and no parameter whose width a recurrence would swell."""
+    log = term.scale.log
+    return DOUBLE_LOG not in log and all(c._effort for c in (term.turns, *log.values()))
+
+
+def preferred_start(term: Term, bits: int, discrete: bool) -> int:
     """An N past which the term needs no quadrature, if that is near; else 0."""
+    if not discrete and _has_recurrence(term):
+        return 0
     start = _by_parts_from(frequency(term), bits)
     return int(start.ceil().upper().ceil().fmpz()) + 2 if start < 8 * bits + 200 else 0
 
@@ -99,6 +107,8 @@ class Piece:
             return _NAN
         if start >= far:
             return self._by_parts(start, tolerance, own=True, aliases=False)
+        if _has_recurrence(self.term):
+            return self._by_recurrence(start)
         polynomial, degree, logs = acb_poly(self.coefficients), self._degree, self._logs
 
         def function(z: acb, analytic: bool) -> acb:
@@ -110,6 +120,20 @@ class Piece:
 
         near = gauss(function, start, far, tolerance)
         return near + self._by_parts(far, tolerance, own=True, aliases=False)
+
+    def _by_recurrence(self, start: arb) -> acb:
+        """∫ e^(λx) x^(−ν) from N on is N^(1−ν) E_ν(z) at z = −λN, and νE_(ν+1) = e^(−z) − zE_ν."""
+        # The steps lose e^|z| in all, and half a bit each to the corners of complex balls.
+        loss = int((2 * frequency(self.term).abs_upper() * start).upper().ceil().fmpz())
+        with working(ctx.prec + loss + len(self.coefficients) + 30):
+            z, order = -frequency(self.term) * start, -self._degree.ball()
+            total, power = acb(0), start ** (1 - order)
+            value, decay = z.expint(order), (-z).exp()
+            for coefficient in self.coefficients:
+                total += coefficient * power * value
+                value = z.expint(order + 1) if order.contains(0) else (decay - z * value) / order
+                order, power = order + 1, power / start
+            return total
 
     def _primitive(self, start: arb) -> arb:
         """∫ g from `start` on, one power of x at a time."""

@@ -5,20 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import sympy
 from flint import acb, arb, arb_poly, ctx
 from sympy import Expr
 
 from ...lazy import cached_property
 from ..atoms import Quantity
-from ..precision import NAN, working
+from ..precision import NAN, magnitude, working
 from ..programs import Program
 from .holomorphic import holomorphic
-from .switches import Switch, innermost_switch, span
+from .switches import SWITCHES, Switch, innermost_switch, span
 
 #: Evaluations of the integrand for one range, and as many again for each 200 bits of precision.
 MAX_EVALUATIONS = 60_000
 #: Taylor models for one range of an integrand that has no complex values.
 MAX_MODELS = 600
+
+_MANY_BITS = 700
 
 
 def gauss(function: Callable[[acb, bool], acb], a: arb, b: arb, tolerance: arb) -> acb:
@@ -46,6 +49,11 @@ def gauss(function: Callable[[acb, bool], acb], a: arb, b: arb, tolerance: arb) 
     if raised:
         raise raised[0]
     return value
+
+
+def is_plain(expression: Expr) -> bool:
+    """Whether the formula has no kink, jump or `Quantity`, and no wave."""
+    return not expression.has(Quantity, *SWITCHES, sympy.sin, sympy.cos, sympy.tan)
 
 
 class Integrand:
@@ -124,8 +132,23 @@ class Integrand:
     def _by_gauss(self, a: arb, b: arb, tolerance: arb) -> arb:
         program, extension = self.program, self._complex
 
+        bits, allowed = ctx.prec, (tolerance / (b - a)).abs_lower()
+        needed = bits
+
         def function(z: acb, analytic: bool) -> acb:
-            return extension(z) if analytic else acb(program(z.real))
+            nonlocal needed
+            if analytic:
+                # Gauss's nodes follow their bound, which tells how few bits they can do with.
+                bound: acb = extension(z)
+                if bits > _MANY_BITS and bound.is_finite() and allowed > 0:
+                    spare = magnitude(bound.abs_upper()) - magnitude(allowed)
+                    needed = min(bits, max(spare, 0) // 256 * 256 + 320)
+                return bound
+            if needed < bits and z.real.rel_accuracy_bits() > needed:
+                with working(needed):
+                    if (value := program(z.real)).rad() <= allowed:
+                        return acb(value)
+            return acb(program(z.real))
 
         value = gauss(function, a, b, tolerance)
         return value.real if value.is_finite() else NAN

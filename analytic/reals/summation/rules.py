@@ -19,13 +19,11 @@ from ..jets import Jet, is_finite, nan_like
 from ..number import Rational, Real
 from ..precision import NAN
 from ..programs import Program
-from .elementary import alternating, power
 from .expansions import Expansion
 from .integrals import integrate
-from .scales import fraction
+from .nested import inner_expansion
 from .series import accumulate, anonymous
 from .switches import SWITCHES, Switch
-from .tails import Tail
 from .terms import Terms
 
 #: Terms of a finite sum that are evaluated on series.
@@ -177,20 +175,10 @@ class Accumulation(Operator):
         return accumulate(Terms(self.name, f, self.variable), first, last)
 
     def growth(self, *arguments: Expansion) -> Expansion:
-        """A bound on a partial sum as its upper bound grows, for an outer sum's tail."""
+        """Its expansion, for an outer sum's tail."""
         low, high, values = self.unpack(arguments)
-        first = None if low is None else low.polynomial()
-        if self.name != "sum" or values or high is None or first is None or len(first) > 1:
-            raise Undecided("only a partial sum that varies by its upper bound alone has one")
-        alternating(high)  # it must be whole
-        if high.trend <= 0 or (high - 1).sign() <= 0:
-            raise Undecided("an inner sum's upper bound doesn't grow")
-        start = integer(first[0], "sum: the lower bound", least=-MAX_SERIES_TERMS)
-        terms, tail = Terms("sum", self.f, self.variable), Tail(self.f, self.variable, start, None)
-        p, bound = tail.growth()
-        bound += sum(abs(terms.ball(j)) for j in range(start, tail.start * tail.period))
-        envelope: Expansion = high.within(arb(0, bound.upper()))
-        return power(high, fraction(p)) * envelope
+        known = dict(zip(self.parameters, values, strict=True))
+        return inner_expansion(Terms(self.name, self.f, self.variable), low, high, known)
 
     def _series(self, low: Jet | None, high: Jet | None, values: list[Jet]) -> Jet:
         bounds = [bound for bound in (low, high) if bound is not None]

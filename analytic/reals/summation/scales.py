@@ -147,7 +147,12 @@ class Scale:
                 total -= c.upper() * ratio.supremum(start)
         if not total > 0:
             return NAN
-        return arb(0) if top.trend < 0 else total.lower() / top.inverse.supremum(start)
+        if top.trend < 0:
+            return arb(0)
+        # A falling power of x was left out above, and may count for more than a slow exponential.
+        power = -self._elasticity.get(UNIT, ZERO).ball()
+        extra = power.lower() if top != UNIT and power >= 0 else 0
+        return total.lower() / top.inverse.supremum(start) + extra
 
     def supremum(self, start: arb) -> arb:
         """The greatest value from `start` on, or NaN if it is not seen to fall from there."""

@@ -16,9 +16,10 @@ from ..number import Rational, Real
 from ..operations import MAX_EXACT_BITS, ONE, ZERO, apply
 from ..precision import working
 from .closed_sums import series_form
+from .convergence import Diverges, refusal
 from .folding import add_all, balanced, multiply_all
 from .polynomials import rational_polynomial
-from .tails import MAX_TERMS, Diverges, Tail, refusal
+from .tails import MAX_TERMS, Tail
 from .terms import Terms
 
 #: Irrational terms that are kept apart, so that the result has a closed form.
@@ -64,7 +65,7 @@ class Series(Real):
                     total *= terms.sharp(index) if ball.contains(0) else ball
                     continue
                 # Far out, a term such as e^(i²)(1 − erf i) may cancel to nothing at this precision.
-                for factor in (2, 4, 8):
+                for factor in (2, 4, 8) if self._effort else ():
                     if ball.rad() <= (abs(total) + ball.abs_lower()).upper() * slack:
                         break
                     with working(factor * ctx.prec):
@@ -84,7 +85,10 @@ class Series(Real):
         total: arb = self.run(self.first, known)
         size = 1 if self._multiplies or total.is_zero() else total.abs_upper()
         blocks = None if stop is None else stop // period
-        start, rest, met = tail.enclose(size * arb((1, -ctx.prec)), blocks)
+        tolerance = size * arb((1, -ctx.prec))
+        if not (self._effort or self._multiplies) and total.is_finite():
+            tolerance = tolerance.max(total.rad() / 16)  # a parameter's width is there to stay
+        start, rest, met = tail.enclose(tolerance, blocks)
         if stop is not None and blocks is not None:
             if start >= blocks or (not met and stop - known <= MAX_TERMS):
                 return combine(total, self.run(known, stop))
@@ -155,9 +159,16 @@ def _reflected(terms: Terms) -> Terms:
 def _joined(terms: Terms, first: int | None, last: int | None) -> Real:
     """A range that reaches far below 0, as its negative part and the rest."""
     below = 1 if last is None or last >= 0 else -last
-    negative = accumulate(_reflected(terms), below, None if first is None else -first)
-    rest = accumulate(terms, 0, last)
-    return apply("multiply" if terms.name == "product" else "add", negative, rest)  # type: ignore[no-any-return]
+    halves = (_reflected(terms), below, None if first is None else -first), (terms, 0, last)
+    parts = []
+    for half, other in (halves, halves[::-1]):
+        try:
+            parts.append(accumulate(*half))
+        except InvalidInput as error:
+            if terms.name == "product" and accumulate(*other)._rational == 0:
+                raise Undecided(f"{error}, but the other factors give 0") from None
+            raise
+    return apply("multiply" if terms.name == "product" else "add", *parts)  # type: ignore[no-any-return]
 
 
 def _finite(terms: Terms, first: int, last: int) -> Real:
@@ -201,6 +212,7 @@ def _finite(terms: Terms, first: int, last: int) -> Real:
 
 def _infinite(terms: Terms, first: int) -> Real:
     what = "the infinite product" if terms.name == "product" else "the series"
+    what += " below 0" * (terms.direction < 0)
     with working(64):
         Series(terms, first, None).run(first, first + 4)
         try:
@@ -221,6 +233,8 @@ def _infinite(terms: Terms, first: int) -> Real:
         except Diverges as found:
             if terms.name != "product":
                 raise refusal(terms.name, what, found) from None
+            if found.sign is None:
+                raise Undecided("product: it either diverges or tends to 0") from None
             if found.sign < 0:
                 return ZERO
             if head.contains(0):
@@ -233,7 +247,9 @@ def _infinite(terms: Terms, first: int) -> Real:
 
 def accumulate(terms: Terms, first: int | None, last: int | None) -> Real:
     """The sum or product, where None stands for an infinite bound."""
-    if first is None or (last is None and first < -_WORTH_A_TAIL):
+    # One zero factor settles a product, so its first factors stay with the rest if they can.
+    far = MAX_TERMS if terms.name == "product" else _WORTH_A_TAIL
+    if first is None or (last is None and first < -far):
         return _joined(terms, first, last)
     unit = ONE if terms.name == "product" else ZERO
     if (last is not None and last < first) or terms.expression == int(unit):

@@ -10,16 +10,18 @@ from typing import Any
 from flint import arb, ctx
 from sympy import Expr
 
-from ...errors import InvalidInput, Undecided
+from ...errors import Undecided
 from ..number import Real
 from ..operations import ONE, ZERO
-from ..precision import NAN, working
+from ..precision import NAN, magnitude, working
 from .asymptotics import expand
+from .convergence import prove_convergence
 from .elementary import MAX_PERIOD, Periodic
 from .expansions import Error, Expansion, Region, Term, TooEarly, line
 from .germs import ORIGIN
 from .poisson import Piece, is_standard, preferred_start
-from .scales import fraction, largest, power_of_x
+from .quadrature import is_plain
+from .scales import fraction, power_of_x
 
 #: Terms that are added one by one, in a finite sum or before a tail.
 MAX_TERMS = 2_000_000
@@ -30,14 +32,7 @@ MAX_GROWTH = 40
 
 _LEAST_START = 16
 _SURVEY_BITS = 96
-
-
-class Diverges(Exception):
-    """The sum or integral is proved to diverge: to sign · ∞, or for sign 0 without a limit."""
-
-    def __init__(self, sign: int) -> None:
-        super().__init__(sign)
-        self.sign = sign
+_FEW_BITS = 500
 
 
 @dataclass(frozen=True)
@@ -112,19 +107,14 @@ class Tail:
             values = [
                 line(region, fraction(self.period), 1, fraction(r)) for r in range(self.period)
             ]
-            return [expand(self._expression, self._variable, value) for value in values]
-        found = expand(self._expression, self._variable, self._path.expansion(region))
+            return [expand(self._expression, {self._variable: value}) for value in values]
+        found = expand(self._expression, {self._variable: self._path.expansion(region)})
         return [found if self._path.point is None else found * found.of(ONE, power_of_x(-2))]
 
     def check(self) -> None:
         """Prove that it converges, or raise `Diverges`, or else Undecided."""
         with working(_SURVEY_BITS):
-            _check(self._coarse)
-            for part in self._classes:
-                if self.period > 1 and part.trend >= 0:
-                    if part.leader is not None:
-                        raise Diverges(0)
-                    raise Undecided("its terms aren't seen to tend to 0")
+            prove_convergence(self._coarse, self._classes)
 
     def limit(self) -> Real | None:
         """The finite limit of what is summed or integrated, if it is seen to have one."""
@@ -150,14 +140,14 @@ class Tail:
         with working(_SURVEY_BITS):
             oscillates = any(term.oscillates for term in self._coarse.terms)
             reach = 16 * bits if self._discrete or oscillates else 1 << 60
-            if found := self._negligible(tolerance, self.start + reach):
+            if found := self._negligible(tolerance, self.start + reach) or self._remote(tolerance):
                 return found[0], arb(0, found[1].upper()), True
             if self._discrete:
                 first = max(self.start + min(self.start, 4 * bits), bits // self.period)
             else:
                 first = max(2 * self.start, 64)
             standard = filter(is_standard, self._coarse.terms)
-            first = max([first, *(preferred_start(term, bits) for term in standard)])
+            first = max([first, *(preferred_start(t, bits, self._discrete) for t in standard)])
         best: tuple[int, arb, list[tuple[Term, int]]] = (self.start, NAN, [])
         for attempt, start in enumerate(self._starts(first, 16 * bits + 400)):
             if self._discrete and attempt % 2:
@@ -199,6 +189,19 @@ class Tail:
             else:
                 low = middle
         return high, bound
+
+    def _remote(self, tolerance: arb) -> tuple[int, arb] | None:
+        """The same for an integral whose expansion is unwieldy: quadrature goes far in log x."""
+        coarse, bits = self._coarse, -magnitude(tolerance)
+        unwieldy = not all(map(is_standard, coarse.terms)) or (coarse.errors and bits < _FEW_BITS)
+        if self._discrete or not unwieldy or not is_plain(self._expression):
+            return None
+        envelope = coarse.envelope
+        for factor in (1, 2, 4, 8):
+            start = self.start << factor * (max(bits, 0) + 40)
+            if (bound := _mass(envelope, start)) <= tolerance:
+                return start, bound
+        return None
 
     def _plan(self, start: int, bits: int, tolerance: arb) -> tuple[arb, list[tuple[Term, int]]]:
         """Where to cut each term's germ, and a bound on all that is then left out."""
@@ -250,46 +253,3 @@ def _cut(term: Term, start: int, bits: int, tolerance: arb) -> tuple[int, arb]:
     if series[length].is_zero():
         return length, arb(0)
     return length, _mass([(term.scale * power_of_x(-length), series[length])], start)
-
-
-def _check(expansion: Expansion) -> None:
-    # By Dirichlet's test a wave converges under any scale that tends to 0.
-    terms = [
-        term
-        for term in expansion.terms
-        if not (term.scale.trend < 0 if term.oscillates else term.scale.is_integrable)
-    ]
-    errors = [(scale, ball) for scale, ball in expansion.errors if not scale.is_integrable]
-    if not terms and not errors:
-        return
-    rest = Expansion(expansion.region, terms, errors)
-    if (leader := rest.leader) is not None:
-        raise Diverges(1 if leader.germ.values(ORIGIN) > 0 else -1)
-    top = largest(scale for scale, _ in rest.envelope)
-    level = [term for term in terms if not (term.scale / top).trend]
-    if not any(not (scale / top).trend for scale, _ in errors):
-        # Waves of distinct frequencies can't cancel, so some stretch keeps adding its share.
-        waves = [(term.turns.ball(), term.sine) for term in level if term.oscillates]
-        distinct = all(
-            a[1] != b[1] or not a[0].overlaps(b[0]) for k, a in enumerate(waves) for b in waves[:k]
-        )
-        alive = any(not term.germ.values(ORIGIN).contains(0) for term in level)
-        if distinct and alive and len(waves) == len(level):
-            raise Diverges(0)
-    try:
-        side = rest.sign()
-    except TooEarly:
-        side = 0
-    if side:
-        raise Diverges(side)
-    raise Undecided("the best bound found for it is too large to converge")
-
-
-def refusal(name: str, what: str, found: Exception) -> Exception:
-    """What to tell the user when a tail has no value."""
-    if isinstance(found, Diverges):
-        how = {1: " to inf", -1: " to -inf", 0: ": it has no limit"}[found.sign]
-        return InvalidInput(f"{name}: {what} diverges{how}")
-    if isinstance(found, Undecided):
-        return Undecided(f"{name}: can't prove a bound on {what}: {found.reason}")
-    return InvalidInput(f"{name}: {what} has no value: {found}")

@@ -111,3 +111,21 @@ def test_nested_operators():
     same(integral(integral(exp(c * x), x, 0, 1), c, 1, 2), an.ei(2) - an.ei(1) - log(2), 8)
     same(an.sum(an.sum(1 / j**2, j, 1, c) / 2**c, c, 1, inf), 2 * an.polylog(2, "1/2"), 15)
     assert an.sum(c**j, j, 0, 2) == 1 + c + c**2
+
+
+@pytest.mark.parametrize(
+    ("f", "low", "high", "expected"),
+    [
+        (log(-log(x)), 0, 1, -an.euler_gamma),
+        (log(-log(1 - x)), 0, 1, -an.euler_gamma),
+        (1 / (1 + (-x) ** real("3/2")), -inf, 0, 4 * pi / sqrt(27)),
+        (cos(x) / sqrt(x), 0, inf, sqrt(pi / 2)),
+        (x**5 * exp(-x / 10**9), 0, inf, 120 * 10**54),
+    ],
+)
+def test_long_approaches(f, low, high, expected):
+    same(integral(f, x, low, high), expected)
+
+
+def test_many_digits_where_most_of_the_integrand_is_tiny():
+    same(integral(exp(-(x**2)), x, 0, inf), sqrt(pi) / 2, 300)

@@ -156,3 +156,67 @@ def test_coarse_balls_hold_fine_ones(term):
         with working(bits):
             coarse = value._enclose()
         assert coarse.overlaps(fine) and coarse.rad() < 2.0 ** (10 - bits)
+
+
+@pytest.mark.parametrize(
+    ("factor", "error"),
+    [
+        (i ** ((-1) ** i), InvalidInput),  # the even ones grow like √n, and the odd ones fall
+        (i ** (1 - 2 * an.mod(i, 2)), Undecided),  # the same
+        (exp(an.sin(i) - 1 / i), Undecided),  # it tends to 0
+    ],
+)
+def test_a_swinging_product_is_not_judged_by_some_of_its_partial_products(factor, error):
+    with pytest.raises(error, match=r"no limit|or tends to 0"):
+        an.product(factor, i, 1, inf)
+
+
+@pytest.mark.parametrize("term", [(-1) ** i * (i + an.mod(i, 2) / 2), an.sin(i) + 1 / i])
+def test_the_way_a_series_diverges_is_named_only_when_proved(term):
+    with pytest.raises(InvalidInput, match=r"diverges$"):
+        an.sum(term, i, 1, inf)
+
+
+def test_a_zero_factor_far_below_zero_settles_a_product():
+    assert an.product((i + 1) ** 2, i, -3500, inf) == 0
+    with pytest.raises(Undecided, match="other factors give 0"):
+        an.product(i**2, i, -inf, inf)
+
+
+def test_a_binomial_coefficient_vanishes_at_a_negative_lower_index():
+    same(an.sum(choose(-i, -i - 2) / i**5 + 2**-i, i, 1, inf), 1)
+
+
+def test_products_of_powers():
+    khinchin = an.product((1 + 1 / (i * (i + 2))) ** (log(i) / log(2)), i, 1, inf)
+    assert khinchin.digits(21) == "2.68545200106530644531"
+    same(an.product(exp(-1 / i) * (1 + 1 / i), i, 1, inf), exp(-an.euler_gamma))
+    same(an.product(exp(an.sin(i) / i), i, 1, inf), exp((pi - 1) / 2))
+
+
+def test_the_tree_function_near_its_singularity():
+    c = real("0.9999")
+    same(an.sum(i ** (i - 2) * (c * exp(-c)) ** i / factorial(i), i, 1, inf), c - c**2 / 2)
+
+
+@pytest.mark.parametrize(
+    ("term", "expected"),
+    [
+        (an.sum(1 / (i * n) ** 2, n, 1, i), 7 * pi**4 / 360),
+        (an.sum(1 / n**2, n, i + 1, inf) / i, zeta(3)),
+        (an.sum(1 / n, n, 2, i) / i**3, pi**4 / 72 - zeta(3)),
+        (an.sum(i / n, n, 1, 3) / 2**i, real("11/3")),
+        (an.product(n / (2 * n + 1), n, 1, i), pi / 2 - 1),
+        (an.product((2 * n - 1) / (2 * n), n, 1, i) / i, 2 * log(2)),
+        # Euler: Σ qⁱ/(q; q)ᵢ = 1/(q; q)∞
+        (8**-i / an.product(1 - 8**-n, n, 1, i), 1 / an.product(1 - 8**-n, n, 1, inf) - 1),
+    ],
+)
+def test_nested_series(term, expected):
+    same(an.sum(term, i, 1, inf), expected, 20)
+
+
+def test_a_far_pole_of_an_inner_product_is_not_cancelled():
+    factor = 1 + 1 / (1 + 1 / (n - 10**9))
+    with pytest.raises(Undecided):
+        an.sum(an.product(factor, n, 1, i) / 4**i, i, 1, inf)
