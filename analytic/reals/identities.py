@@ -14,7 +14,7 @@ from .effort import bounded
 from .formulas import hide_calls, structure, substitute
 from .liouville import is_algebraic, is_zero
 from .number import Real, real
-from .operations import Applied
+from .operations import ZERO, Applied
 from .precision import working
 from .readable import steep_powers
 
@@ -24,9 +24,8 @@ _ARCS = (sympy.asin, sympy.acos, sympy.atan)
 
 def proves_equal(x: Real, y: Real) -> bool:
     """Whether algebra proves that two numbers, whose enclosures overlap, are the same."""
-    if y._rational == 0 and isinstance(x, Applied) and x._function in ("add", "subtract"):
-        (first, second), is_sum = x._arguments, x._function == "add"
-        x, y = first, -second if is_sum else second
+    if y._rational == 0:
+        x, y = _sides(x)
 
     def difference(leaf: Callable[[Real], Expr]) -> Expr:
         return structure(x, leaf) - structure(y, leaf)
@@ -41,6 +40,14 @@ def proves_equal(x: Real, y: Real) -> bool:
         lambda: _follows_from_definitions(difference(Constant)),
     ]
     return any(bounded(attempt, 3_000_000) for attempt in attempts)
+
+
+def _sides(zero: Real) -> tuple[Real, Real]:
+    """Two numbers whose difference it is. sympy is slow to find no sign for a whole zero."""
+    if not isinstance(zero, Applied) or zero._function not in ("add", "subtract"):
+        return zero, ZERO
+    first, second = zero._arguments
+    return first, -second if zero._function == "add" else second
 
 
 def _settle_opaque_zeros(expression: Expr, whole: Real) -> bool:
@@ -61,7 +68,8 @@ def _closed(leaf: Real) -> Expr:
 
 def _definitions(expression: Expr) -> list[Expr]:
     leaves = sorted(expression.atoms(Constant), key=str)
-    return [structure(zero, Constant) for leaf in leaves for zero in leaf.number._relations()]
+    pairs = (_sides(zero) for leaf in leaves for zero in leaf.number._relations())
+    return [structure(x, Constant) - structure(y, Constant) for x, y in pairs]
 
 
 def _is_a_definition(expression: Expr) -> bool:
