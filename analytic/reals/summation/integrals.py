@@ -13,6 +13,7 @@ from sympy.integrals.manualintegrate import manualintegrate
 
 from ...arguments import brief
 from ...errors import AnalyticError, InvalidInput, Undecided
+from ..atoms import Constant
 from ..closed_forms import simplest_between
 from ..effort import bounded
 from ..formulas import formula, substitute
@@ -61,7 +62,14 @@ class End:
             t = sympy.Dummy("t", positive=True)
             step = sympy.exp(t if self.point is None else -t)
             x = self.path.side * step + (0 if self.point is None else formula(self.point))
-            self._in_logarithm = Integrand(f.expression.xreplace({f.variable: x}) * step, t)
+            # sympy would ask a parameter's range for its digits, so symbols stand in meanwhile.
+            hidden = {
+                c: sympy.Dummy(real=True) for c in f.expression.atoms(Constant) | x.atoms(Constant)
+            }
+            g = f.expression.xreplace({**hidden, f.variable: x.xreplace(hidden)}) * step
+            with sympy.evaluate(False):
+                g = g.xreplace({symbol: c for c, symbol in hidden.items()})
+            self._in_logarithm = Integrand(g, t)
         # Away from 0 it takes more bits to tell the point from its neighbours.
         exact = self.point is None or self.point._rational == 0
         with working(ctx.prec + _GUARD_BITS + (0 if exact else _depth(self, stop))):

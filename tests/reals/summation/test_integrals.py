@@ -129,3 +129,10 @@ def test_long_approaches(f, low, high, expected):
 
 def test_many_digits_where_most_of_the_integrand_is_tiny():
     same(integral(exp(-(x**2)), x, 0, inf), sqrt(pi) / 2, 300)
+
+
+def test_a_parameter_in_the_exponent_of_a_long_approach():
+    with working(50):
+        ball = Program(integral(1 / (1 + x**c), x, 1, inf), c)(arb(3, 1e-9))
+        assert ball.rad() < 1e-4
+        assert ball.overlaps((pi / sqrt(27) - log(2) / 3).ball())
