@@ -8,3 +8,7 @@ def public_names(doctest_namespace):
     """Let the examples in docstrings use the public names, as after a star import."""
     doctest_namespace["analytic"] = analytic
     doctest_namespace.update({name: getattr(analytic, name) for name in analytic.__all__})
+
+
+# These are programs, with no examples to run.
+collect_ignore_glob = ["tests/differential*.py", "tests/lowest.py"]

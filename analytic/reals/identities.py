@@ -32,9 +32,10 @@ def proves_equal(x: Real, y: Real) -> bool:
 
     attempts: list[Callable[[], bool]] = [
         lambda: x._key() == y._key() or difference(Constant) == 0,
+        # First, or a root's own equation would send the next two round in circles.
+        lambda: _is_a_definition(difference(Constant)),
         lambda: x._equals(y),
         lambda: y._equals(x),
-        lambda: _is_a_definition(difference(Constant)),
         lambda: _settle_opaque_zeros(difference(Constant), x) and difference(Constant) == 0,
         lambda: vanishes(difference(_closed)),
         lambda: _follows_from_definitions(difference(Constant)),
