@@ -9,6 +9,7 @@ from typing import Any
 
 from flint import arb, arb_mat, ctx, fmpq
 
+from ..reals.exponentials import exponential
 from ..reals.functions import e1, exp
 from ..reals.newton import Equation, SimpleRoot
 from ..reals.number import Real, real
@@ -53,7 +54,7 @@ class _Alpha(SimpleRoot):
         with working(_FIRST_BITS):
             x = (+box).mid()
         ctx.prec = target + 64
-        height = x.exp() * x.expint(1)
+        height = exponential(x) * x.expint(1)
         while True:
             # Between x and α, G lies between G(x) and 1. This is the mean value theorem.
             box = x - (height - 1) / (height.union(arb(1)) - 1 / box.union(x))
@@ -93,7 +94,7 @@ class _Beta(Real):
 
     def _enclose(self) -> arb:
         alpha = cost_alpha.ball()
-        return alpha * (-alpha).exp()
+        return alpha * exponential(-alpha)
 
     def _equals(self, other: Real) -> bool:
         # Another number may hold α under another definition, such as the place of a maximum.

@@ -108,8 +108,7 @@ def _places(*fractions: fmpq) -> int | None:
 def _decimal(fraction: fmpq, places: int | None) -> str:
     if not places:
         return str(fraction)
-    rounding = Rounding(places, places=True)
-    return rounding.text(rounding.of_fraction(fraction))
+    return Rounding(places, places=True).text((fraction.p * 10**places // fraction.q, -places))
 
 
 def _label(value: Any, node: Node | None) -> str:

@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 
 from flint import arb, ctx, fmpq
 
+from .exponentials import LONG, aiming_at
 from .number import Real
 from .precision import magnitude, working
 
@@ -68,6 +69,12 @@ class SimpleRoot(Real):
 
     def _enclose(self) -> arb:
         target = ctx.prec
+        if target < LONG:
+            return self._refine(target)
+        with aiming_at(target + self._guard):
+            return self._refine(target)
+
+    def _refine(self, target: int) -> arb:
         box = self._box if self._box is not None else self._bisect(target)
         if self._box is None:
             return box

@@ -10,6 +10,7 @@ from flint import arb, arb_series, fmpq, fmpq_poly
 
 from ..arguments import integer
 from ..errors import InvalidInput
+from ..reals.exponentials import exponential
 from ..reals.jets import enclose
 from ..reals.number import Number, Rational, Real, is_open
 from ..reals.operations import ONE
@@ -73,7 +74,7 @@ class Poisson(Law):
     def _taylor(self, y: arb, length: int, balls: Sequence[arb]) -> list[arb]:
         (mean,) = balls
         if length <= 2:
-            value = (-mean * y).exp()
+            value = exponential(-mean * y)
             return [value] if length == 1 else [value, mean * value]
         terms = arb_series([-mean * y, mean], prec=length).exp().coeffs()
         return terms + [arb(0)] * (length - len(terms))
