@@ -100,7 +100,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("digits", nargs="*", type=int, default=[100, 1000, 10_000, 100_000])
     parser.add_argument("--only", choices=CONSTANTS)
-    parser.add_argument("--patience", type=float, default=30, help="give a peer this long")
+    parser.add_argument("--patience", type=float, default=20, help="give a peer this long")
     options = parser.parse_args()
 
     def row(name: str, n: int) -> list[str]:

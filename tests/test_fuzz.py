@@ -18,7 +18,8 @@ VALUES = (
     "tchoukaillon(5) best_choice(4) mallows(2) nim.heaps([1]) escape_game(poisson(4))"
 ).split()
 PIECES = [
-    *"( ) [ ] , . .. : ; = == != < <= ~ + - * / ^ ! √ ² # \" ' \\ % $ { } … λ ≈ \0 \u200b ٣ ①".split(),
+    *"( ) [ ] , . .. : ; = == != < <= ~ + - * / ^ ! √ ²".split(),
+    *"# \" ' \\ % $ { } … λ ≈ \0 \u200b ٣ ①".split(),
     *"let for in erratum x n e e1 F sum log 0 1 2.5 1e3 1e 0,5 .5 check: \\dots \\frac \\,".split(),
     " ",
     "\n",

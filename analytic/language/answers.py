@@ -23,7 +23,7 @@ class Opinion:
         )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # a frozen one takes four times as long to make, once for each cell
 class Answer:
     """A value in its printed forms, or the reason why there is none."""
 

@@ -28,7 +28,7 @@ def rounding_for(digits: int | None, decimals: int | None, rounding: str) -> Rou
     return Rounding.checked(DEFAULT_DIGITS if digits is None else digits, False, rounding)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Question(Task[Answer]):
     """An expression, the values of its variables, and how to print it."""
 

@@ -1,11 +1,11 @@
 """Tables in every format. Rows are written as they arrive, or a block at a time."""
 
 import csv
-import io
 import json
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from types import SimpleNamespace
 
 from ..arguments import brief, word
 from ..errors import InvalidInput
@@ -40,7 +40,7 @@ def render_table(
             return _json(headings, rows)
         case "csv":
             cells = ([plain(answer) for answer in row] for row in rows)
-            return map(_csv_line, chain([[heading.text for heading in headings]], cells))
+            return _csv(chain([[heading.text for heading in headings]], cells))
     if variables != 1 or len(headings) != 2:
         raise InvalidInput(
             "table: a b-file has one variable and one column of integers; "
@@ -134,15 +134,17 @@ def _json(headings: Sequence[Heading], rows: Iterable[Row]) -> Iterator[str]:
         yield json.dumps(dict(zip(keys, cells, strict=True))) + "\n"
 
 
-def _csv_line(cells: Iterable[str]) -> str:
-    # A spreadsheet runs what starts with one of these signs, unless an apostrophe comes first.
-    safe = (
-        "'" + text if text.lstrip().startswith(tuple("=+-@")) and not split_number(text) else text
-        for text in cells
-    )
-    line = io.StringIO()
-    csv.writer(line).writerow(safe)
-    return line.getvalue().removesuffix("\r\n") + "\n"
+def _csv(rows: Iterable[Iterable[str]]) -> Iterator[str]:
+    # `writerow` returns what `write` does, which here is the line. It quotes a cell's line ends.
+    writer = csv.writer(SimpleNamespace(write=str))
+    for cells in rows:
+        yield writer.writerow(map(_inert, cells)).removesuffix("\r\n") + "\n"
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet runs what starts with one of these signs, unless an apostrophe comes first."""
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not split_number(text)
+    return "'" + text if is_formula else text
 
 
 def _bfile_line(row: Row) -> str:

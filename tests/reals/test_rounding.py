@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analytic import InvalidInput, Undecided, evaluate, exp, log, pi, real, sqrt, table
+from analytic import InvalidInput, Undecided, evaluate, exp, log, real, sqrt, table
 
 # Zero by an identity of Ramanujan, which is beyond the algebra here.
 ZERO = "polylog(2, 1/3) - polylog(2, 1/9)/6 - pi^2/18 + log(3)^2/6"
