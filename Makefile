@@ -13,9 +13,9 @@ test: .venv/tools
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n auto
 
-# Run the reference values and the catalog on the oldest dependencies that pyproject.toml allows.
-test-lowest: .venv/tools
-	$(BIN)/python tests/lowest.py
+# Run the reference values, and a test of each dependency, on the oldest versions allowed.
+test-lowest:
+	$(PYTHON) tests/lowest.py
 
 benchmarks: .venv/tools
 	$(BIN)/pip install --quiet -e ".[bench]"

@@ -13,8 +13,8 @@ PROJECT = Path(__file__).parents[1]
 TESTS = [
     "tests/test_reference_values.py",
     "tests/graphs",
-    "tests/publish",
-    "tests/cli/test_process.py",
+    "tests/publish/test_plots.py",
+    "tests/cli/test_process.py::test_long_work_shows_progress_on_a_terminal",
 ]
 
 
@@ -25,12 +25,12 @@ def main():
         venv.create(folder)
         python = str(Path(folder) / "bin" / "python")
         install = [sys.executable, "-m", "pip", "--python", python, "install", "--quiet"]
-        tools = ["pytest", "pytest-xdist", "hypothesis"]
+        tools = ["pytest", "hypothesis"]
         subprocess.run([*install, "--no-compile", *oldest, *tools], check=True)
         print("Testing with", *oldest, flush=True)
         tests = sys.argv[1:] or TESTS
         return subprocess.run(
-            [python, "-m", "pytest", "-q", "-n", "auto", *tests], cwd=PROJECT
+            [python, "-m", "pytest", "-q", "--disable-warnings", *tests], cwd=PROJECT
         ).returncode
 
 

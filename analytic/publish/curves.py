@@ -68,8 +68,23 @@ def trace(function: Heights, start: Fraction, stop: Fraction) -> Curve:
             continue
         unbounded |= max(low - y, y - high) > 100 * (high - low) > 0
         # Across a jump, one half of the interval takes all of the rise, however short it is.
-        if stray > 0.45 * abs(right - left):
+        if stray > 0.45 * abs(right - left) and _keeps_its_rise(function, a, b, left, right):
             cuts.append((middle + (a if abs(y - left) > abs(y - right) else b)) / 2)
     ordered = sorted((points | dict.fromkeys(cuts, nan)).items())
     window = (low - (high - low) / 2, high + (high - low) / 2) if unbounded else None
     return Curve([float(x) for x, _ in ordered], [y for _, y in ordered], window=window)
+
+
+def _keeps_its_rise(function: Heights, a: Fraction, b: Fraction, left: float, right: float) -> bool:
+    """Whether the steeper half, halved again and again, rises as much. A square root's doesn't."""
+    rise = abs(right - left)
+    for _ in range(10):
+        middle = (a + b) / 2
+        y = function(middle)
+        if isnan(y):
+            return True
+        if abs(y - left) > abs(y - right):
+            b, right = middle, y
+        else:
+            a, left = middle, y
+    return abs(right - left) > rise / 2

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import matplotlib
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from analytic import InvalidInput, plot
@@ -25,6 +25,7 @@ def marks(axes):
 
 @settings(max_examples=20)
 @given(st.floats(0.01, 0.99), st.floats(0.02, 5) | st.floats(-5, -0.3))
+@example(place=0.9899999999999999, size=1.0)
 def test_a_jump_is_cut_and_a_square_root_is_not(place, size):
     def root(x):
         return math.sqrt(max(0, x - place))
