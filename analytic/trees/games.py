@@ -55,7 +55,7 @@ class Game(Process):
         if self._given is None:
             for number in self.law._numbers():
                 for part in leaves(number):
-                    if hasattr(part, "solution_for") and (known := part.solution_for(self)):
+                    if hasattr(part, "_solution_for") and (known := part._solution_for(self)):
                         return known  # type: ignore[no-any-return]
         return self._given
 

@@ -59,7 +59,7 @@ class Threshold(Real):
         size = self._chance().digits(6)
         return f"{subject} jumps from {f'0 to {size}' if self.starts else f'{size} to 0'}"
 
-    def solution_for(self, game: Game) -> tuple[Real, ...] | None:
+    def _solution_for(self, game: Game) -> tuple[Real, ...] | None:
         """The fixed points that decide the game, if it is this threshold's own."""
         own = self._family.game
         if type(game) is type(own) and (game.blocking, game.misere) == (own.blocking, own.misere):

@@ -228,8 +228,8 @@ def test_a_threshold_decides_its_own_game_and_no_other():
     there = game(an.poisson(found), blocking=3)
     assert there.draw == 0
     assert there.second == an.blocking_root(3) / found
-    assert found.solution_for(game(an.poisson(found), blocking=2)) is None
-    assert found.solution_for(game(an.poisson(2 * found), blocking=3)) is None
+    assert found._solution_for(game(an.poisson(found), blocking=2)) is None
+    assert found._solution_for(game(an.poisson(2 * found), blocking=3)) is None
     assert game(an.poisson(found), blocking=2).draw > 0
 
 
