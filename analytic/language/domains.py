@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..errors import InvalidInput
-from ..reals.number import is_open
-from .arithmetic import operate
+from ..reals.number import _spell, is_open
+from .arithmetic import is_numeric, operate
 from .evaluation import Bindings, bindings_inside, value_of
 from .lines import bound_by
 from .syntax import Call, Chain, Name, Node, Unary
@@ -34,7 +34,8 @@ def _partial_parts(node: Node, bindings: Bindings, seen: set[object]) -> Iterato
     if isinstance(head, Name) and head.definition is not None and head.name not in bindings:
         called = isinstance(node, Call)
         inner = bindings_inside(node, head.definition, bindings) if called else bindings  # type: ignore[arg-type]
-        use = (head.definition, repr([value for value in inner.values() if is_open(value)]))
+        values = [(name, _spell(v) if is_numeric(v) else repr(v)) for name, v in inner.items()]
+        use = (head.definition, tuple(values))
         if use not in seen:
             seen.add(use)
             yield from _partial_parts(head.definition.body, inner, seen)

@@ -34,3 +34,8 @@ def test_a_part_that_cancels_must_still_be_defined(text):
 )
 def test_where_it_is_defined_nothing_changes(text, expected):
     assert evaluate(text) == expected
+
+
+def test_each_use_of_a_function_is_checked_with_its_own_arguments():
+    with pytest.raises(InvalidInput, match="sqrt"):
+        evaluate("F(x, -5) + F(x, 0) == 2x + 5 for x in [-1, 1]", let="F(x, a) = sqrt(x - a)^2")
