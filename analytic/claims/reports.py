@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 
 from ..arguments import word
 from ..notation.escaping import latex_text, markdown_text
+from ..notation.rendered import Rendered
 from .verdicts import Verdict
 
 REPORT_FORMATS = ("text", "json", "latex", "markdown")
@@ -124,7 +125,7 @@ def _latex(verdicts: Iterable[Verdict], tally: Tally) -> Iterator[str]:
     yield f"\\begin{{flushleft}}\n{_breakable(str(tally))}\n\\end{{flushleft}}\n"
 
 
-class Report(list[Verdict]):
+class Report(Rendered, list[Verdict]):
     """The list of verdicts that `verify` returns. It is true only if every claim passed."""
 
     def __init__(self, verdicts: Iterable[Verdict], tally: Tally) -> None:
@@ -148,11 +149,3 @@ class Report(list[Verdict]):
 
     def __bool__(self) -> bool:
         return self.passed
-
-    def __str__(self) -> str:
-        return self.render().rstrip("\n")
-
-    __repr__ = __str__
-
-    def _repr_markdown_(self) -> str:
-        return self.render("markdown")

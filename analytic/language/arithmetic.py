@@ -37,14 +37,6 @@ def negate(value: Any) -> Any:
     return -value if isinstance(value, float) and math.isinf(value) else operate("-", 0, value)
 
 
-def fold(operator: str, values: list[Any]) -> Any:
-    """The sum or product of many values, taken in pairs so that exact numbers stay short."""
-    while len(values) > 1:
-        pairs = zip(values[::2], values[1::2], strict=False)
-        values = [operate(operator, *pair) for pair in pairs] + values[len(values) // 2 * 2 :]
-    return values[0] if values else int(operator == "*")
-
-
 def describe(value: object) -> str:
     """A value in a message, with a way on if it has attributes."""
     attributes = getattr(type(value), "attributes", ())

@@ -11,12 +11,9 @@ from ..errors import InvalidInput, Undecided
 from ..reals import operations
 from ..reals.number import Rational, Real, is_open, real
 from ..reals.precision import working
-from ..reals.rounding import Rounding
+from ..reals.rounding import AGREEING_DIGITS, Rounding
 from .arithmetic import describe, is_numeric
 from .printed import PrintedNumber
-
-#: An equality with no proof "agrees" if its sides share this many digits.
-AGREEING_DIGITS = 1000
 
 _SIGNS = {"==": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from itertools import filterfalse
 from typing import Any
 
@@ -11,7 +12,8 @@ from ..arguments import as_rational, brief, integer
 from ..errors import AnalyticError, InvalidInput
 from ..reals.functions import factorial, sqrt, symbol
 from ..reals.number import Rational, _spell, is_open
-from .arithmetic import describe, fold, is_numeric, negate, operate
+from ..reals.summation.folding import balanced
+from .arithmetic import describe, is_numeric, negate, operate
 from .lines import BINDERS, bound_by
 from .scoping import Bindings as Bindings
 from .scoping import fresh, inside, outermost, seen_by, symbols_in
@@ -260,7 +262,8 @@ def _call_binder(name: str, function: Callable[..., Any], node: Call, bindings: 
     terms = [value_of(body, inside(bindings, {first: i})) for i in indices]
     for term in filterfalse(is_numeric, terms):
         raise InvalidInput(f"{name}: a term must be a number or a formula, not {describe(term)}")
-    return fold("+" if name == "sum" else "*", [int(name != "sum"), *terms])
+    operator, unit = ("+", 0) if name == "sum" else ("*", 1)
+    return balanced(partial(operate, operator), [unit, *terms], unit)
 
 
 def _indices(node: Call, bindings: Bindings) -> range | None:

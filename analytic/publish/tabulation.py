@@ -17,6 +17,7 @@ from ..language.running import Runner
 from ..language.syntax import Clause, Node
 from ..language.typesetting import typeset, typeset_name
 from ..notation.digits import split_number
+from ..notation.rendered import Rendered
 from ..reals.rounding import Rounding
 from .document import standalone as document
 from .layout import Heading, Layout
@@ -91,7 +92,7 @@ def render(plan: Plan, rows: Iterable[Sequence[Answer]], layout: Layout) -> Iter
     return document(chunks, layout) if layout.standalone and layout.format == "latex" else chunks
 
 
-class Table:
+class Table(Rendered):
     """What `table` returns: proved digits in rows, ready to be written in any format."""
 
     def __init__(self, plan: Plan, answers: list[list[Answer]]) -> None:
@@ -131,14 +132,6 @@ class Table:
         text = self.render(format, **options)
         with replacing(path) as scratch:
             scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
-
-    def __str__(self) -> str:
-        return self.render().rstrip("\n")
-
-    __repr__ = __str__
-
-    def _repr_markdown_(self) -> str:
-        return self.render("markdown")
 
     def _repr_latex_(self) -> str:
         from .arrays import math_array

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from ..arguments import word
 from ..notation.digits import latex_number
 from ..notation.escaping import latex_text, markdown_text
+from ..notation.rendered import Rendered
 from ..reals.rounding import Rounding
 from .document import standalone as document
 from .layout import Layout
@@ -82,7 +83,7 @@ def _for_markdown(latex: str) -> str:
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Derivation:
+class Derivation(Rendered):
     """What `derive` returns: a `title`, and `steps` with `reason`, `text`, `latex` and `check`."""
 
     title: str
@@ -125,14 +126,6 @@ class Derivation:
 
     def _json(self) -> Iterator[str]:
         return (json.dumps(asdict(step)) + "\n" for step in self.steps)
-
-    def __str__(self) -> str:
-        return self.render().rstrip("\n")
-
-    __repr__ = __str__
-
-    def _repr_markdown_(self) -> str:
-        return self.render("markdown")
 
     def _repr_latex_(self) -> str:
         rows = (

@@ -6,7 +6,7 @@ analytic there, and encloses its Taylor coefficients at every point. Anything el
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from flint import acb, acb_series, arb, arb_series, ctx, fmpz
@@ -28,7 +28,7 @@ def is_finite(jet: Jet) -> bool:
 
 def nan_like(*jets: Jet) -> Jet:
     """The jet that says nothing: a series if any of these is one."""
-    length = _length(jets)
+    length = length_of(jets)
     return NAN if length is None else arb_series([NAN] * length, prec=length)
 
 
@@ -49,7 +49,7 @@ def enclose(name: str, *jets: Jet) -> Jet:
     # flint makes finite results of some NaNs (NaN⁰, a NaN series times 0), so test first.
     if not all(map(is_finite, jets)):
         return nan_like(*jets)
-    length = _length(jets)
+    length = length_of(jets)
     if length is None:
         return _BALLS[name](*jets)
     if length == 1:
@@ -61,7 +61,8 @@ def enclose(name: str, *jets: Jet) -> Jet:
     return arb_series([result], prec=length) if isinstance(result, arb) else result
 
 
-def _length(jets: tuple[Jet, ...]) -> int | None:
+def length_of(jets: Sequence[Jet]) -> int | None:
+    """The length of the shortest series among the jets; None if all are balls."""
     return min((jet.prec for jet in jets if not isinstance(jet, arb)), default=None)
 
 

@@ -11,7 +11,7 @@ from flint import arb, ctx, fmpq
 
 from .exponentials import LONG, aiming_at
 from .number import Real
-from .precision import magnitude, working
+from .precision import known_sign, magnitude, working
 
 
 class Equation(ABC):
@@ -139,8 +139,7 @@ class SimpleRoot(Real):
 
     def _sign(self, point: fmpq) -> int:
         with working(ctx.prec):
-            value = self.equation.value(arb(point))
-        return 1 if value > 0 else -1 if value < 0 else 0
+            return known_sign(self.equation.value(arb(point)))
 
 
 def _fraction(end: fmpq | arb) -> fmpq:

@@ -55,6 +55,11 @@ def magnitude(ball: arb) -> int:
     return int(exponent) + mantissa.bit_length()
 
 
+def known_sign(ball: arb) -> int:
+    """1 or −1 if the whole ball has that sign; 0 if it isn't known."""
+    return 1 if ball > 0 else -1 if ball < 0 else 0
+
+
 def ends(ball: arb) -> tuple[fmpq, fmpq]:
     """The exact ends of a finite ball whose exponents are of moderate size."""
     middle, radius = ball.mid().fmpq(), ball.rad().fmpq()

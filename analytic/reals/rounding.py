@@ -13,6 +13,8 @@ from ..errors import InvalidInput
 from .precision import ends, magnitude, working
 
 MAX_DIGITS = 10**7
+#: An equality with no proof "agrees" if its sides share this many digits.
+AGREEING_DIGITS = 1000
 #: A printed number's power of ten is at most this in size.
 MAX_PRINTED_EXPONENT = 10**17
 

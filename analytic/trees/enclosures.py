@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from flint import arb, arb_series
 from sympy import Expr
 
-from ..reals.jets import Jet, nan_like
+from ..reals.jets import Jet, length_of, nan_like
 from ..reals.programs import Program
 from .expansions import Y
 from .laws import Law
@@ -81,17 +81,13 @@ def _least(search: Search) -> tuple[arb, Map | None]:
     return search.bounds(0), None
 
 
-def _length(jets: Sequence[Jet]) -> int | None:
-    return min((jet.prec for jet in jets if not isinstance(jet, arb)), default=None)
-
-
 def _constant(ball: arb, jets: Sequence[Jet]) -> Jet:
-    return ball if (length := _length(jets)) is None else arb_series([ball], prec=length)
+    return ball if (length := length_of(jets)) is None else arb_series([ball], prec=length)
 
 
 def _series(x: arb, function: Map | None, jets: Sequence[Jet]) -> Jet:
     """The fixed point's jet, by the implicit function theorem."""
-    length = _length(jets)
+    length = length_of(jets)
     if length is None or length == 1:
         return _constant(x, jets)
     if function is None:

@@ -15,6 +15,7 @@ from ..formulas import formula, substitute
 from ..number import Number, Rational, Real
 from ..precision import working
 from ..programs import Program
+from ..rounding import AGREEING_DIGITS
 from .boxes import Region
 from .curves import Curve, simplified
 from .equalities import is_identity, is_identity_on_box
@@ -35,7 +36,6 @@ from .signs import Survey
 from .zeros import chart
 
 MAX_VARIABLES = 3
-AGREED_DIGITS = 1000
 _MOST_BITS = 2**16
 
 #: The signs that right − left may have.
@@ -215,7 +215,7 @@ class _Claim:
 
     def _compare(self, points: list[tuple[Real, ...]]) -> Finding | None:
         """A refutation at one of the points; or None, and the first few agree to many digits."""
-        bits = AGREED_DIGITS * 10 // 3
+        bits = AGREEING_DIGITS * 10 // 3
         for point in points:
             if self._fails_at(point, 192):
                 return self._refuted(*point)
@@ -226,11 +226,11 @@ class _Claim:
                 with working(bits + extra):
                     left, right = (f(*(c.ball() for c in point)) for f in self.programs)
                     scale = arb(1) if left.contains(0) else abs(left)
-                    if abs(left - right) < scale / 10**AGREED_DIGITS:
+                    if abs(left - right) < scale / 10**AGREEING_DIGITS:
                         break
             else:
                 where = ", ".join(map(place, point))
-                raise Undecided(f"can't compare the sides to {AGREED_DIGITS:,} digits at {where}")
+                raise Undecided(f"can't compare the sides to {AGREEING_DIGITS:,} digits at {where}")
         return None
 
     def on_box(self) -> Finding:
@@ -250,7 +250,7 @@ class _Claim:
 _COVERED = Finding("proved", "by enclosures that cover the whole interval")
 _AGREES = Finding(
     "agrees",
-    f"algebra found no proof, but the sides agree to {AGREED_DIGITS:,} digits at several points",
+    f"algebra found no proof, but the sides agree to {AGREEING_DIGITS:,} digits at several points",
 )
 
 

@@ -10,7 +10,7 @@ from ...errors import AnalyticError
 from ..algebraic import real_roots
 from ..number import Rational, Real
 from ..operations import ZERO
-from ..precision import ends, working
+from ..precision import ends, known_sign, working
 from .candidates import lookalikes
 from .curves import Curve, Root
 from .equalities import is_identity
@@ -94,7 +94,9 @@ class Survey:
                     if not value.contains(0):
                         edge = ends(ball)[side] if end._rational is None else end._rational
                         if (edge < middle) == side:
-                            return edge, [] if end._rational is not None else [(_sign(value), "")]
+                            return edge, [] if end._rational is not None else [
+                                (known_sign(value), "")
+                            ]
                     if curve.is_opaque and end._rational is None and self._is_below(ball):
                         edge = ends(ball)[side]
                         if (edge < middle) == side:
@@ -108,7 +110,7 @@ class Survey:
                         return near, []
                     value = curve.value(box)
                     if value.is_zero() or not value.contains(0):
-                        return near, [(_sign(value), "")]
+                        return near, [(known_sign(value), "")]
         if (
             self.bar
             and (found := beside(self.bar.f, curve.x, end, middle, self._bars))
@@ -194,7 +196,7 @@ class Survey:
                     return [cell.stretch(sign)]
                 value, slope = self.curve.bounds(box, order)
             if value.is_zero() or not value.contains(0):
-                return [cell.stretch(_sign(value))]
+                return [cell.stretch(known_sign(value))]
             if slope.contains(0) or not (cell.left and cell.right):
                 return None
         if cell.left == cell.right:
@@ -268,7 +270,3 @@ def _looks_zero(curve: Curve, low: End, high: End) -> bool:
         if curve.probe(point, 64 + max(size(point), 0), 4096)[0]:
             return False
     return True
-
-
-def _sign(value: arb) -> int:
-    return 1 if value > 0 else -1 if value < 0 else 0

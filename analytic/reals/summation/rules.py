@@ -15,7 +15,7 @@ from ...arguments import integer
 from ...errors import AnalyticError, Undecided
 from ..atoms import Constant, Quantity, Rule
 from ..formulas import formula, rational, substitute
-from ..jets import Jet, is_finite, nan_like
+from ..jets import Jet, is_finite, nan_like, value_of
 from ..number import Rational, Real
 from ..precision import NAN
 from ..programs import Program
@@ -46,10 +46,6 @@ class Interval(Real):
     def enclosure(self, bits: int) -> arb:
         # sympy would take any digits for those of one number, and guess signs from them.
         raise Undecided("a parameter's range has no digits")
-
-
-def _base(jet: Jet) -> arb:
-    return jet if isinstance(jet, arb) else jet[0]
 
 
 def _number(ball: arb) -> Real:
@@ -102,7 +98,7 @@ class Operator(Rule):
             if length > 1:
                 result = self._series(*self.unpack(jets))
             else:
-                low, high, values = self.unpack([_number(_base(jet)) for jet in jets])
+                low, high, values = self.unpack([_number(value_of(jet)) for jet in jets])
                 result = self.value(self._filled(self.f, values), low, high).ball()
         except AnalyticError:
             result = NAN
@@ -217,7 +213,7 @@ class Integration(Operator):
         for node in sympy.postorder_traversal(self.f):
             if isinstance(node, sympy.Abs | sympy.Min | sympy.Max) and node.free_symbols & moving:
                 return self._across(Switch(node, self.variable), low, high, values)
-        a, b = (None if bound is None else _number(_base(bound)) for bound in (low, high))
+        a, b = (None if bound is None else _number(value_of(bound)) for bound in (low, high))
         parts = [self._by_derivatives(self.f, values, lambda g: self.value(g, a, b))]
         program = Program(self.f, self.variable, *self.parameters)
         for bound, sign in ((low, -1), (high, 1)):
@@ -241,7 +237,7 @@ class Integration(Operator):
         slope = sympy.diff(switch.gauge, x)
         if slope.has(x) or switch.gauge.has(*SWITCHES) or slope == 0:
             return NAN
-        rate = _base(Program(slope, *self.parameters)(*values))
+        rate = value_of(Program(slope, *self.parameters)(*values))
         kink = Program(-switch.gauge.xreplace({x: sympy.S.Zero}) / slope, *self.parameters)(*values)
         if not is_finite(kink) or rate.contains(0):
             return NAN
@@ -252,8 +248,8 @@ class Integration(Operator):
             bounds = [bound for bound in (a, b) if bound is not None]
             return rule.over(*bounds, *(known[p] for p in rule.parameters))
 
-        above = [end is not None and _base(end) > _base(kink) for end in (low, high)]
-        below = [end is not None and _base(end) < _base(kink) for end in (low, high)]
+        above = [end is not None and value_of(end) > value_of(kink) for end in (low, high)]
+        below = [end is not None and value_of(end) < value_of(kink) for end in (low, high)]
         if (low is None or below[0]) and (high is None or above[1]):
             return side(False, low, kink) + side(True, kink, high)
         if above[0] and (high is None or above[1]):

@@ -12,6 +12,7 @@ from typing import Literal
 
 from flint import arb
 
+from ...reals.precision import known_sign
 from .maps import LawMap, meet
 from .recursion import Recursion
 from .threshold import Kind
@@ -56,7 +57,7 @@ class Prover:
         margin = meet(margin, h.margin(centre_in_middle, middle)[0] + rate * (t - middle))
         if margin < 0:
             return True
-        flip = Crossing("flip", centre, bool(rate < 0)) if _sign(rate) else None
+        flip = Crossing("flip", centre, bool(rate < 0)) if known_sign(rate) else None
         by_slope = False if margin > 0 else flip
         if h.slope_decides:
             return by_slope
@@ -192,7 +193,7 @@ class Prover:
     def _fold(self, low: arb, high: arb, t: arb) -> Crossing | None:
         """If h is convex here and moves one way with t, it touches the diagonal once at most."""
         window = low.union(high)
-        side = _sign(self._h.partials(window.mid(), t).t)
+        side = known_sign(self._h.partials(window.mid(), t).t)
 
         def holds(x: arb) -> bool:
             partials = self._h.partials(x, t)
@@ -215,7 +216,3 @@ class Prover:
         if not inward * h.partials(zero, t).t > 0:
             return False
         return self._throughout(zero, high, lambda x: h.slope(x, t) > 1)
-
-
-def _sign(ball: arb) -> int:
-    return 1 if ball > 0 else -1 if ball < 0 else 0
